@@ -1,0 +1,32 @@
+//! What Veilkeep's two games share: the [`Game`] trait, typed commands, scene files, refusals, the log and undo.
+//!
+//! A game is a value. A [`Table`] parses a line into one of its commands, applies that to a copy, and keeps the copy
+//! only once the [`Journal`] has it, so a refused or unsaved command changes nothing.
+
+mod board;
+mod context;
+mod error;
+mod game;
+mod journal;
+mod names;
+mod playout;
+mod rule;
+mod scene;
+mod table;
+mod terms;
+mod who;
+mod words;
+
+pub use board::{Board, Cell, Panel, Tone};
+pub use context::{Context, Dice, Event, Live, Quiet, Weight, dice};
+pub use error::{Error, Fault, Refusal, Ruling};
+pub use game::{Game, Help, Waiting};
+pub use journal::{Journal, Memory, Move};
+pub use names::{Keyword, Play, count, did_you_mean, fold, list, numbered, percent, same};
+pub use playout::{Length, Lever, Measure, Playable, Suggestion};
+pub use rule::{Rule, RuleText, Source};
+pub use scene::{Document, Field, Fields, MAX_FILE_BYTES, Sources, Text, inline};
+pub use table::Table;
+pub use terms::{Explanation, Terms};
+pub use who::{Group, MAX_CHARACTERS, Seat, Who, is_same_character};
+pub use words::{Change, MAX_LINE_BYTES, Words, strip_comment};

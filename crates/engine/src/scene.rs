@@ -1,0 +1,403 @@
+//! Reading scene and pack files.
+//!
+//! Reading never stops at a fault: each is noted with its line, a default stands in, and [`Document::finish`] reports
+//! them all at once. A key that no reader asked for is a fault too.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::names::{ID_FORM, is_id};
+use crate::{Error, Fault, Keyword, Rule, Words, did_you_mean, fold, same};
+
+/// The largest scene or pack file.
+pub const MAX_FILE_BYTES: u64 = 4 << 20;
+/// More than this is a file of the wrong kind, and a longer list helps nobody.
+const MAX_FAULTS: usize = 30;
+
+/// A file's name and contents.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Text {
+    /// The name that errors use.
+    pub name: String,
+    /// The TOML.
+    pub text: String,
+}
+
+impl Text {
+    /// Reads this as a pack for `game`.
+    pub fn read_pack(&self, game: &str, read: impl FnOnce(&mut Fields<'_>)) -> Result<(), Error> {
+        let document = Document::parse(self)?;
+        let mut top = document.top();
+        top.for_game(game);
+        top.line("title");
+        read(&mut top);
+        drop(top);
+        document.finish(())
+    }
+}
+
+/// A scene file and the packs that it names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sources {
+    /// The scene.
+    pub scene: Text,
+    /// Its packs, in the order named. A later one overrides an earlier one.
+    pub packs: Vec<Text>,
+}
+
+impl Sources {
+    /// A scene that names no packs.
+    pub fn of(name: &str, text: &str) -> Self {
+        Self { scene: Text { name: name.into(), text: text.into() }, packs: Vec::new() }
+    }
+
+    /// The files' contents, whatever they are called.
+    pub fn texts(self) -> Vec<String> {
+        std::iter::once(self.scene).chain(self.packs).map(|file| file.text).collect()
+    }
+
+    /// Reads the packs that `scene` names, and tells which of `games` it is for.
+    pub fn gather<K: Keyword>(scene: Text, read: impl Fn(&str) -> Result<Text, Error>) -> Result<(K, Self), Error> {
+        let document = Document::parse(&scene)?;
+        let mut top = document.top();
+        let game = top.need("rules").and_then(|rules| rules.keyword());
+        let named = top.list("packs");
+        let pack = |name: &Field<'_>| read(name.text()?).map_err(|why| name.fault(why.to_string())).ok();
+        let packs = named.iter().take(64).filter_map(pack).collect();
+        if let Some(extra) = named.get(64) {
+            extra.fault("A scene can name at most 64 packs.");
+        }
+        top.ignore_rest();
+        let game = document.finish(game)?.expect("a missing game is a fault");
+        Ok((game, Self { scene, packs }))
+    }
+}
+
+/// A parsed file and the faults found in it so far.
+pub struct Document<'a> {
+    source: &'a Text,
+    root: Spanned<DeValue<'a>>,
+    faults: RefCell<Vec<Fault>>,
+}
+
+fn fault_at(source: &Text, offset: usize, message: String, rule: Option<Rule>) -> Fault {
+    let line = 1 + source.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    Fault { file: source.name.clone(), line, message, rule }
+}
+
+impl<'a> Document<'a> {
+    /// Parses TOML.
+    pub fn parse(source: &'a Text) -> Result<Self, Error> {
+        let table = DeTable::parse(&source.text).map_err(|why| {
+            let message = format!("This is not valid TOML: {}.", why.message().trim_end());
+            Error::Scene(vec![fault_at(source, why.span().map_or(0, |span| span.start), message, None)])
+        })?;
+        let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        Ok(Self { source, root, faults: RefCell::default() })
+    }
+
+    fn whole(&self) -> Field<'_> {
+        Field { document: self, key: "", offset: 0, value: self.root.get_ref() }
+    }
+
+    /// The top-level keys.
+    pub fn top(&self) -> Fields<'_> {
+        self.whole().table()
+    }
+
+    /// Whether nothing is wrong so far.
+    pub fn is_clean(&self) -> bool {
+        self.faults.borrow().is_empty()
+    }
+
+    /// Gives `value` back if nothing was wrong.
+    pub fn finish<T>(&self, value: T) -> Result<T, Error> {
+        let mut faults = self.faults.take();
+        faults.sort_by_key(|fault| fault.line);
+        if faults.is_empty() { Ok(value) } else { Err(Error::Scene(faults)) }
+    }
+}
+
+/// Reads the rest of a command as the table that a scene file would hold under `id`.
+pub fn inline<T>(id: &str, words: &mut Words<'_>, read: impl FnOnce(&Field<'_>) -> Option<T>) -> Result<T, Error> {
+    let keys = words.rest().trim();
+    let text = if keys.starts_with('{') { format!("\"{id}\" = {keys}") } else { format!("\"{id}\" = {{ {keys} }}") };
+    *words = Words::new("");
+    let source = Text { name: "the command".into(), text };
+    let read = Document::parse(&source).and_then(|document| {
+        let value = read(&document.whole().entries(1)[0]);
+        document.finish(value)
+    });
+    match read {
+        Err(Error::Scene(faults)) => {
+            Err(Error::Input(faults.iter().map(|fault| &*fault.message).collect::<Vec<_>>().join(" ")))
+        }
+        read => read.map(|value| value.expect("a reader that gives nothing has noted a fault")),
+    }
+}
+
+/// One value in a file.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    document: &'a Document<'a>,
+    /// The key that it stands under.
+    pub key: &'a str,
+    offset: usize,
+    value: &'a DeValue<'a>,
+}
+
+impl<'a> Field<'a> {
+    fn note(&self, message: impl FnOnce() -> String, rule: Option<Rule>) {
+        let mut faults = self.document.faults.borrow_mut();
+        if faults.len() < MAX_FAULTS {
+            faults.push(fault_at(self.document.source, self.offset, message(), rule));
+        }
+    }
+
+    /// Notes a fault on this value's line.
+    pub fn fault(&self, message: impl Into<String>) {
+        self.note(|| message.into(), None);
+    }
+
+    /// Notes that a rule forbids this value.
+    pub fn refuse(&self, rule: Rule, message: impl Into<String>) {
+        self.note(|| message.into(), Some(rule));
+    }
+
+    /// Notes that the value should have been `wanted`.
+    pub fn expected<T>(&self, wanted: &str) -> Option<T> {
+        let found = match self.value {
+            DeValue::String(text) => format!("the text \"{text}\""),
+            DeValue::Integer(number) => number.to_string(),
+            DeValue::Float(number) => number.to_string(),
+            DeValue::Boolean(flag) => flag.to_string(),
+            DeValue::Array(_) => "a list".into(),
+            other => format!("a {}", other.type_str()),
+        };
+        self.fault(format!("`{}` should be {wanted}, not {found}.", self.key));
+        None
+    }
+
+    /// The value if it is text. Anything else is no fault, for keys that take several types.
+    pub fn as_text(&self) -> Option<&'a str> {
+        self.value.as_str()
+    }
+
+    /// Whether the value is a table.
+    pub fn is_table(&self) -> bool {
+        self.value.is_table()
+    }
+
+    /// Text.
+    pub fn text(&self) -> Option<&'a str> {
+        match self.as_text() {
+            // An escape code in a name would be run by the terminal that prints it.
+            Some(text) if text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
+                self.fault(format!("`{}` holds a control character. Remove it.", self.key));
+                None
+            }
+            text => text.or_else(|| self.expected("text in quotes")),
+        }
+    }
+
+    /// Text on one line, with single spaces.
+    pub fn line(&self) -> Option<String> {
+        Some(self.text()?.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+
+    /// `true` or `false`.
+    pub fn flag(&self) -> Option<bool> {
+        self.value.as_bool().or_else(|| self.expected("true or false"))
+    }
+
+    fn as_number(&self) -> Option<f64> {
+        match self.value {
+            DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix()).ok().map(|n| n as f64),
+            DeValue::Float(number) => number.as_str().parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// A whole number within `range`.
+    pub fn number(&self, range: RangeInclusive<i32>) -> Option<i32> {
+        let whole = self.as_number().filter(|number| number.fract() == 0.0).map(|number| number as i32);
+        let wanted = || format!("a whole number from {} to {}", range.start(), range.end());
+        whole.filter(|number| range.contains(number)).or_else(|| self.expected(&wanted()))
+    }
+
+    /// Any number within `range`.
+    pub fn decimal(&self, range: RangeInclusive<f64>) -> Option<f64> {
+        let wanted = || format!("a number from {} to {}", range.start(), range.end());
+        self.as_number().filter(|number| range.contains(number)).or_else(|| self.expected(&wanted()))
+    }
+
+    /// The place of `word` among `ids`, which are of the kind `what`.
+    fn find<'i>(&self, word: &str, what: &str, ids: impl Iterator<Item = &'i str> + Clone) -> Option<usize> {
+        let found = ids.clone().position(|id| same(id, word));
+        if found.is_none() {
+            self.note(|| format!("There is no {what} `{word}`.{}", did_you_mean(word, ids)), None);
+        }
+        found
+    }
+
+    /// The place among `ids` of the one that this value names.
+    pub fn one_of<'i>(&self, what: &str, ids: impl Iterator<Item = &'i str> + Clone) -> Option<usize> {
+        self.find(self.text()?, what, ids)
+    }
+
+    /// The place among `ids` of the one that this value's key names.
+    pub fn key_of<'i>(&self, what: &str, ids: impl Iterator<Item = &'i str> + Clone) -> Option<usize> {
+        self.find(self.key, what, ids)
+    }
+
+    /// One of a closed set of words.
+    pub fn keyword<K: Keyword>(&self) -> Option<K> {
+        let what = format!("choice for `{}` called", self.key);
+        self.one_of(&what, K::ALL.iter().map(|member| member.word())).map(|place| K::ALL[place])
+    }
+
+    /// The key as an id: one word, so that a command can hold it.
+    pub fn id(&self) -> String {
+        if !is_id(self.key) {
+            self.fault(format!(
+                "`{}` cannot be an id, which is {ID_FORM}. Put the full name in `name`.",
+                self.key.escape_debug()
+            ));
+        }
+        self.key.into()
+    }
+
+    /// A list. A lone value counts as a list of one.
+    pub fn list(&self) -> Vec<Self> {
+        let item = |item: &'a Spanned<DeValue<'a>>| Self { offset: item.span().start, value: item.get_ref(), ..*self };
+        self.value.as_array().map_or_else(|| vec![*self], |items| items.iter().map(item).collect())
+    }
+
+    /// The entries of a table whose keys the user chooses, at most `most` of them.
+    pub fn entries(&self, most: usize) -> Vec<Self> {
+        let Some(table) = self.value.as_table().or_else(|| self.expected("a table")) else { return Vec::new() };
+        let mut seen = HashSet::new();
+        let mut entries = Vec::new();
+        for (key, value) in table {
+            let entry = Self { key: key.get_ref(), offset: key.span().start, value: value.get_ref(), ..*self };
+            if entries.len() == most {
+                entry.fault(format!("`{}` can hold at most {most} entries.", self.key));
+                break;
+            } else if seen.insert(fold(entry.key)) {
+                entries.push(entry);
+            } else {
+                entry.fault(format!("`{}` is given twice. Letter case and accents do not tell keys apart.", entry.key));
+            }
+        }
+        entries
+    }
+
+    /// Looks at one key of a table, leaving it to be read as usual.
+    pub fn peek(&self, wanted: &str) -> Option<Self> {
+        let (key, value) = self.value.as_table()?.iter().find(|(key, _)| same(key.get_ref(), wanted))?;
+        Some(Self { key: key.get_ref(), offset: key.span().start, value: value.get_ref(), ..*self })
+    }
+
+    /// A table with fixed keys.
+    pub fn table(&self) -> Fields<'a> {
+        Fields { whole: *self, unread: self.entries(200), asked: Vec::new() }
+    }
+}
+
+/// A table with fixed keys. When it is dropped, each key that nobody asked for becomes a fault.
+pub struct Fields<'a> {
+    /// The table itself, for faults that belong to no one key.
+    pub whole: Field<'a>,
+    unread: Vec<Field<'a>>,
+    asked: Vec<&'static str>,
+}
+
+impl<'a> Fields<'a> {
+    /// The value under `key`.
+    pub fn get(&mut self, key: &'static str) -> Option<Field<'a>> {
+        self.asked.push(key);
+        let place = self.unread.iter().position(|field| same(field.key, key))?;
+        Some(self.unread.remove(place))
+    }
+
+    /// The value under `key`, which must be there.
+    pub fn need(&mut self, key: &'static str) -> Option<Field<'a>> {
+        let found = self.get(key);
+        if found.is_none() && self.whole.is_table() {
+            let owner = if self.whole.key.is_empty() { "The file".into() } else { format!("`{}`", self.whole.key) };
+            self.whole.fault(format!("{owner} needs a value for `{key}`."));
+        }
+        found
+    }
+
+    /// One line of text.
+    pub fn line(&mut self, key: &'static str) -> Option<String> {
+        self.get(key)?.line()
+    }
+
+    /// `true` or `false`.
+    pub fn flag(&mut self, key: &'static str) -> Option<bool> {
+        self.get(key)?.flag()
+    }
+
+    /// A whole number within `range`.
+    pub fn number(&mut self, key: &'static str, range: RangeInclusive<i32>) -> Option<i32> {
+        self.get(key)?.number(range)
+    }
+
+    /// One of a closed set of words.
+    pub fn keyword<K: Keyword>(&mut self, key: &'static str) -> Option<K> {
+        self.get(key)?.keyword()
+    }
+
+    /// A list, empty if the key is missing.
+    pub fn list(&mut self, key: &'static str) -> Vec<Field<'a>> {
+        self.get(key).map(|field| field.list()).unwrap_or_default()
+    }
+
+    /// A table with the user's own keys, empty if the key is missing.
+    pub fn entries(&mut self, key: &'static str, most: usize) -> Vec<Field<'a>> {
+        self.get(key).map(|field| field.entries(most)).unwrap_or_default()
+    }
+
+    /// The entries of the table under `key`, whose keys are `K`s.
+    pub fn by_keyword<K: Keyword>(&mut self, key: &'static str) -> Vec<(K, Field<'a>)> {
+        let Some(mut table) = self.get(key).map(|field| field.table()) else { return Vec::new() };
+        K::ALL.iter().filter_map(|&member| Some((member, table.get(member.word())?))).collect()
+    }
+
+    /// The `K`s that the table under `key` sets to true.
+    pub fn switches<K: Keyword>(&mut self, key: &'static str) -> Vec<K> {
+        self.by_keyword(key)
+            .into_iter()
+            .filter(|(_, switch)| switch.flag() == Some(true))
+            .map(|(member, _)| member)
+            .collect()
+    }
+
+    /// Reads the `rules` key that scenes and packs open with, and checks that it names `game`.
+    pub fn for_game(&mut self, game: &str) {
+        if let Some(rules) = self.get("rules").filter(|rules| rules.text().is_some_and(|text| !same(text, game))) {
+            rules.expected::<()>(&format!("\"{game}\", like the scene that uses it"));
+        }
+    }
+
+    /// Leaves the other keys to another reader.
+    pub fn ignore_rest(mut self) {
+        self.unread.clear();
+    }
+}
+
+impl Drop for Fields<'_> {
+    fn drop(&mut self) {
+        for field in &self.unread {
+            let key = field.key.escape_debug();
+            field.note(|| format!("Unknown key `{key}`.{}", did_you_mean(field.key, &self.asked)), None);
+        }
+    }
+}
