@@ -1,0 +1,195 @@
+//! Reading characters.
+
+use veilkeep_engine::{Field, Fields, Keyword, Live, MAX_CHARACTERS, Who, same, tell};
+
+use super::carry::Roster;
+use crate::setup::{Label, MAX_ITEMS};
+use crate::sheet::{Attribute, Ring, Sheet, Skill, SkillGroup, UNLIMITED, range};
+use crate::state::{Character, Curse, Fact, Item, Possession};
+use crate::{Intrigue, rule};
+
+/// A character about to be added to a scene.
+#[derive(Clone, Debug)]
+pub struct Newcomer {
+    pub sheet: Sheet,
+    pub character: Character,
+    pub items: Vec<(Label, Item)>,
+}
+
+fn replace<T>(slot: &mut T, value: Option<T>) {
+    if let Some(value) = value {
+        *slot = value;
+    }
+}
+
+/// Lays the keys that are given over `sheet`.
+pub fn read_sheet(table: &mut Fields<'_>, mut sheet: Sheet) -> Sheet {
+    replace(&mut sheet.name, table.line("name").filter(|name| !name.is_empty()));
+    replace(&mut sheet.nature, table.keyword("kind"));
+    replace(&mut sheet.play, table.keyword("play"));
+    for (ring, field) in table.by_keyword::<Ring>("rings") {
+        sheet.rings[ring as usize] = field.number(range::RING).unwrap_or(1) as u8;
+    }
+    if let Some(mut skills) = table.get("skills").map(|field| field.table()) {
+        let mut rank = |word| skills.number(word, range::SKILL).map(|rank| Some(rank as u8));
+        Skill::ALL.iter().for_each(|&skill| replace(&mut sheet.skills[skill as usize], rank(skill.word())));
+        SkillGroup::ALL.iter().for_each(|&group| replace(&mut sheet.groups[group as usize], rank(group.word())));
+    }
+    if let Some(mut ranks) = table.get("ranks").map(|field| field.table()) {
+        replace(&mut sheet.combat, ranks.number("combat", range::RANK));
+        replace(&mut sheet.intrigue, ranks.number("intrigue", range::RANK));
+    }
+    for &attribute in Attribute::ALL {
+        let read = |field: Field<'_>| match field.as_text() {
+            Some(word) if attribute == Attribute::Composure && (same(word, "unlimited") || word == "∞") => {
+                Some(UNLIMITED)
+            }
+            _ => field.number(range::AMOUNT),
+        };
+        replace(&mut sheet.given[attribute as usize], table.get(attribute.word()).map(read));
+    }
+    for (ring, field) in table.by_keyword::<Ring>("demeanor") {
+        sheet.demeanor[ring as usize] = field.number(range::MODIFIER).unwrap_or(0) as i8;
+    }
+    for (key, slot) in [("status", &mut sheet.status), ("honor", &mut sheet.honor), ("glory", &mut sheet.glory)] {
+        *slot = table.number(key, range::SOCIAL).or(*slot);
+    }
+    replace(&mut sheet.school_rank, table.number("school_rank", range::RANK));
+    let flags = [
+        ("player", &mut sheet.player),
+        ("minion", &mut sheet.minion),
+        ("prepared", &mut sheet.prepared),
+        ("way_of_names", &mut sheet.way_of_names),
+        ("tainted", &mut sheet.tainted),
+        ("ghost", &mut sheet.ghost),
+        ("place_of_power", &mut sheet.place_of_power),
+    ];
+    flags.into_iter().for_each(|(key, slot)| replace(slot, table.flag(key)));
+    let lore = &mut sheet.lore;
+    let texts = [
+        ("guise", &mut lore.guise),
+        ("true_name", &mut lore.true_name),
+        ("domain", &mut lore.domain),
+        ("terms", &mut lore.terms),
+        ("notes", &mut lore.notes),
+    ];
+    texts.into_iter().for_each(|(key, slot)| replace(slot, table.line(key)));
+    replace(
+        &mut sheet.elements,
+        table.get("elements").map(|list| list.list().iter().filter_map(Field::keyword).collect()),
+    );
+    let read_trait = |field: &Field<'_>| Some((field.id(), field.keyword()?));
+    replace(
+        &mut sheet.traits,
+        table.get("traits").map(|traits| traits.entries(100).iter().filter_map(read_trait).collect()),
+    );
+    sheet
+}
+
+fn read_item(field: &Field<'_>) -> (Label, Item) {
+    let mut table = field.table();
+    let mut label = Label::new(&field.id());
+    replace(&mut label.name, table.line("name"));
+    let item = Item {
+        rarity: table.number("rarity", range::RARITY).map(|rarity| rarity as u8),
+        quantity: table.number("quantity", range::AMOUNT).unwrap_or(1) as u16,
+        sacred: table.flag("sacred").unwrap_or(false),
+        unholy: table.flag("unholy").unwrap_or(false),
+        ..Item::new(Who(0))
+    };
+    (label, item)
+}
+
+impl Intrigue {
+    /// Reads everything about a character that names no other character.
+    pub(crate) fn read_newcomer(&self, table: &mut Fields<'_>, base: Sheet) -> Newcomer {
+        let mut sheet = read_sheet(table, base);
+        if let Some(list) = table.get("techniques") {
+            let ids = self.setup.techniques.iter().map(|technique| technique.id.as_str());
+            let id =
+                |field: &Field<'_>| Some(self.setup.techniques[field.one_of("technique", ids.clone())?].id.clone());
+            sheet.techniques = list.list().iter().filter_map(id).collect();
+        }
+        let mut character = Character::new(&sheet);
+        replace(&mut character.stance, table.keyword("stance"));
+        replace(&mut character.strife, table.number("strife", range::AMOUNT));
+        replace(&mut character.fatigue, table.number("fatigue", range::AMOUNT));
+        replace(&mut character.present, table.flag("present"));
+        replace(&mut character.hidden, table.flag("hidden"));
+        character.known.set(Fact::Profile, table.flag("revealed").unwrap_or(false));
+        character.conditions = table.list("conditions").iter().filter_map(Field::keyword).collect();
+        character.taint = table.list("taint").iter().filter_map(Field::keyword).collect();
+        if let Some((field, points)) =
+            table.get("void_points").and_then(|field| Some((field, field.number(range::RING)? as u8)))
+        {
+            character.void_points = points;
+            if points > sheet.ring(Ring::Void) {
+                field.refuse(
+                    rule::STATS_VOID,
+                    format!("Void points never pass the Void ring, which is {}.", sheet.ring(Ring::Void)),
+                );
+            }
+        }
+        let room = MAX_ITEMS.saturating_sub(self.state.items.len());
+        Newcomer { items: table.entries("items", room.min(500)).iter().map(read_item).collect(), sheet, character }
+    }
+
+    pub(super) fn read_cast(&mut self, characters: Option<Field<'_>>, earlier: &[Self], cx: &mut Live) {
+        let mut roster = Roster::new(earlier);
+        let mut tables = Vec::new();
+        for field in characters.iter().flat_map(|all| all.entries(MAX_CHARACTERS)) {
+            let (id, mut table) = (field.id(), field.table());
+            let name = field.peek("name").and_then(|name| name.line());
+            let known = if table.flag("fresh") == Some(true) { None } else { roster.claim(&id, name.as_deref()) };
+            if known.is_none() && field.peek("rings").is_none() {
+                tell!(
+                    cx,
+                    rule::STATS_DERIVED,
+                    false,
+                    "`{id}` has no `rings` and is in no earlier scene, so each ring counts as 1."
+                );
+            }
+            let is_new = known.is_none();
+            let mut newcomer = self.read_newcomer(
+                &mut table,
+                known.map_or_else(|| Sheet::new(&id), |sheet| Sheet { id: id.clone(), ..sheet }),
+            );
+            if is_new {
+                newcomer.sheet.identity = roster.new_identity(&newcomer.sheet);
+            }
+            tables.extend(self.add_character(newcomer).ok().map(|who| (who, table)));
+        }
+        for (who, table) in &mut tables {
+            self.read_ties(*who, table, &roster);
+        }
+        if let (Err(refusal), Some(characters)) = (self.carry_in(&mut roster, cx), characters) {
+            characters.refuse(refusal.rule, refusal.message);
+        }
+    }
+
+    /// Reads the keys that name other characters.
+    fn read_ties(&mut self, who: Who, table: &mut Fields<'_>, roster: &Roster<'_>) {
+        for field in table.list("knows_names") {
+            let elsewhere = field.as_text().filter(|id| !self.has_id(id)).and_then(|id| roster.identity_of(id));
+            match elsewhere {
+                Some(identity) => self.setup_mut().sheets[who].other_names.push(identity),
+                None => {
+                    self.named(&field).into_iter().for_each(|spirit| self.state.characters[who].knows_names.add(spirit))
+                }
+            }
+        }
+        let spirit = |game: &Self, field: &Field<'_>| {
+            let spirit = game.named(field)?;
+            if spirit == who || !game.sheet(spirit).is_spirit() {
+                field.refuse(rule::OBJECTIVE_WHO, format!("`{}` names someone else, who is a spirit.", field.key));
+            }
+            Some(spirit)
+        };
+        if let Some(by) = table.get("possessed_by").and_then(|field| spirit(self, &field)) {
+            self.state.characters[who].possession = Possession::by(by);
+        }
+        for field in table.list("cursed_by") {
+            self.state.curses.extend(spirit(self, &field).map(|by| Curse { by, on: who, ring: None, scenes: None }));
+        }
+    }
+}

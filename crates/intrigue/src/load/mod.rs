@@ -1,0 +1,122 @@
+//! Reading a scene file into a game.
+
+mod carry;
+mod character;
+mod objective;
+mod pack;
+
+use std::sync::Arc;
+
+pub use character::Newcomer;
+use veilkeep_engine::{Document, Error, Field, Fields, Game, Keyword, Live, MAX_CHARACTERS, Sources, Text, Who, tell};
+
+use crate::command::Ground;
+use crate::objective::Kind;
+use crate::setup::{Brief, Conflict, HouseRule, MAX_OBJECTIVES, Setup, Start};
+use crate::sheet::Ring;
+use crate::state::{Condition, Objective, Phase, State};
+use crate::{Intrigue, rule};
+
+const CORE_PACK: &str = include_str!("../../packs/core.toml");
+
+pub(crate) fn open(sources: &Sources, earlier: &[Intrigue], cx: &mut Live) -> Result<Intrigue, Error> {
+    let document = Document::parse(&sources.scene)?;
+    let mut top = document.top();
+    top.for_game(Intrigue::RULES);
+    top.get("packs");
+    let mut setup = read_setting(&mut top);
+    for pack in std::iter::once(&Text { name: "the core pack".into(), text: CORE_PACK.into() }).chain(&sources.packs) {
+        pack.read_pack(Intrigue::RULES, |top| pack::read(top, &mut setup))?;
+    }
+    pack::read_shared(&mut top, &mut setup);
+
+    let mut game = Intrigue { setup: Arc::new(setup), state: State::new() };
+    game.state.barrier = top.flag("barrier").unwrap_or(false);
+    for (ring, ground) in top.by_keyword::<Ring>("ground") {
+        game.state.ground[ring as usize] = ground.keyword().map_or(0, Ground::tn);
+    }
+    game.read_cast(top.need("characters"), earlier, cx);
+    for field in top.entries("objectives", MAX_OBJECTIVES - MAX_CHARACTERS / 2) {
+        game.read_scene_objective(field, document.is_clean(), cx);
+    }
+    let start = top.whole;
+    let complications = top.list("complications");
+    let ids = || game.setup.complications.iter().map(|complication| complication.sheet.id.as_str());
+    let complications: Vec<_> =
+        complications.iter().filter_map(|field| Some((field.one_of("complication", ids())?, field))).collect();
+    drop(top);
+    document.finish(())?;
+
+    game.veil_spirits();
+    for (kind, field) in complications {
+        if let Err(refusal) = game.complicate(kind, cx) {
+            field.refuse(refusal.rule, refusal.message);
+        }
+    }
+    if game.setup.start != Start::Open && game.main_spirit().is_none() {
+        start.refuse(rule::SCENE_START, format!("A {} start needs a spirit in the scene.", game.setup.start.word()));
+    }
+    game.raise_curtain(cx);
+    document.finish(game)
+}
+
+fn read_setting(top: &mut Fields<'_>) -> Setup {
+    Setup {
+        title: top.line("title").unwrap_or_else(|| "An otherworldly encounter".into()),
+        notes: top.line("notes").unwrap_or_default(),
+        start: top.keyword("start").unwrap_or(Start::Open),
+        conflict: top.keyword("conflict").unwrap_or(Conflict::Intrigue),
+        place: top.keyword("place"),
+        domain: top.line("domain").unwrap_or_default(),
+        house_rules: top.switches::<HouseRule>("house_rules"),
+        sheets: Vec::new(),
+        briefs: Vec::new(),
+        labels: Vec::new(),
+        techniques: Vec::new(),
+        omens: Vec::new(),
+        complications: Vec::new(),
+    }
+}
+
+impl Intrigue {
+    /// The character that a field names.
+    fn named(&self, field: &Field<'_>) -> Option<Who> {
+        field.one_of("character", self.cast().map(|(id, _)| id)).map(|place| Who(place as u8))
+    }
+
+    /// Puts working out the spirit's nature ahead of every objective that needs it known.
+    fn veil_spirits(&mut self) {
+        let written = self.objectives().find(|&id| self.brief(id).kind == Kind::Unveil);
+        let Some(spirit) = self.main_spirit().filter(|_| self.setup.start == Start::Veiled) else { return };
+        self.state.veiled = true;
+        self.everyone().for_each(|who| self.find_objective(who));
+        let held_back = |who: Who| self.ambition(who).map_or(self.sheet(who).player, |id| !self.is_live(id));
+        let seekers: Vec<Who> = self.everyone().filter(|&who| !self.sheet(who).is_spirit() && held_back(who)).collect();
+        match written {
+            Some(id) => seekers.into_iter().for_each(|who| self.switch(who, id)),
+            None => {
+                _ = self.add_objective(
+                    Brief::new(&self.free_id("veil"), Kind::Unveil, Some(spirit)),
+                    Objective::new(&seekers),
+                )
+            }
+        }
+    }
+
+    fn raise_curtain(&mut self, cx: &mut Live) {
+        if !self.setup.notes.is_empty() {
+            tell!(cx, "", false, "{}", self.setup.notes);
+        }
+        if self.setup.conflict != Conflict::Intrigue {
+            for who in self.everyone() {
+                let hostile = self.sheet(who).is_spirit() && !self.sheet(who).player;
+                self.state.characters[who].conditions.set(Condition::Attacking, hostile);
+            }
+        }
+        if self.setup.start == Start::Commune {
+            self.state.phase = Phase::Commune;
+        } else {
+            self.begin(cx);
+        }
+    }
+}

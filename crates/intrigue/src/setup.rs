@@ -1,0 +1,122 @@
+//! The names, text and fixed numbers of a scene. Only the GM's own commands change them; playouts never do.
+
+use serde::{Deserialize, Serialize};
+use veilkeep_engine::{Who, keywords};
+
+use crate::objective::{Invocation, Kind};
+use crate::sheet::{Ring, Sheet};
+use crate::technique::Technique;
+
+pub const MAX_OBJECTIVES: usize = 200;
+pub const MAX_ITEMS: usize = 10_000;
+
+keywords! {
+    pub enum Start { Open = "open", Veiled = "veiled", Commune = "commune" }
+}
+
+keywords! {
+    pub enum Conflict { Intrigue = "intrigue", Duel = "duel", Skirmish = "skirmish" }
+}
+
+keywords! {
+    pub enum Place {
+        Forest = "forest", River = "river", Mountain = "mountain", Coast = "coast", Shrine = "shrine",
+        Village = "village", Road = "road", Ruin = "ruin",
+    }
+}
+
+keywords! {
+    pub enum HouseRule {
+        PactCombatPlusTwo = "pact_combat_plus_two",
+        DispelHostVigilance = "dispel_host_vigilance",
+        CompelResets = "compel_resets",
+        OpportunitiesOnEnticeOnly = "opportunities_on_entice_only",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub title: String,
+    pub notes: String,
+    pub start: Start,
+    pub conflict: Conflict,
+    pub place: Option<Place>,
+    /// Where the scene is, for telling whether a pact's boons reach it.
+    pub domain: String,
+    pub house_rules: Vec<HouseRule>,
+    pub sheets: Vec<Sheet>,
+    /// One for each of the state's objectives.
+    pub briefs: Vec<Brief>,
+    /// One for each of the state's items.
+    pub labels: Vec<Label>,
+    pub techniques: Vec<Technique>,
+    pub omens: Vec<Omen>,
+    pub complications: Vec<Complication>,
+}
+
+impl Setup {
+    #[inline]
+    pub fn plays(&self, house_rule: HouseRule) -> bool {
+        self.house_rules.contains(&house_rule)
+    }
+}
+
+/// What an objective is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Brief {
+    pub id: String,
+    pub kind: Kind,
+    pub target: Option<Who>,
+    /// The GM's number, which wins over the formula.
+    pub difficulty: Option<i32>,
+    /// The item that a spirit would be sealed in.
+    pub object: Option<usize>,
+    pub invocation: Option<Invocation>,
+    pub text: String,
+    /// What Discern reveals.
+    pub facts: Vec<String>,
+}
+
+impl Brief {
+    pub fn new(id: &str, kind: Kind, target: Option<Who>) -> Self {
+        let (text, facts) = Default::default();
+        Self { id: id.into(), kind, target, difficulty: None, object: None, invocation: None, text, facts }
+    }
+}
+
+/// What an item is called.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub id: String,
+    pub name: String,
+    /// The name of the invocation that a talisman holds.
+    pub invocation: String,
+}
+
+impl Label {
+    pub fn new(id: &str) -> Self {
+        Self { id: id.into(), name: id.into(), invocation: String::new() }
+    }
+}
+
+/// A line of foreshadowing. With no element or place, it fits any.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Omen {
+    pub text: String,
+    pub element: Option<Ring>,
+    pub place: Option<Place>,
+}
+
+keywords! {
+    /// Whom a complication works on.
+    pub enum Mark { Spirit = "spirit", Party = "party" }
+}
+
+/// A third party, ready to join with an objective of its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Complication {
+    pub sheet: Sheet,
+    pub mark: Mark,
+    pub difficulty: i32,
+    pub text: String,
+}

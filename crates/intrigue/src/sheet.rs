@@ -1,0 +1,193 @@
+//! A character's sheet: the part of them that play does not change.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+use veilkeep_engine::{Keyword, Play, keywords};
+
+/// The composure of someone whom nothing can Compromise.
+pub const UNLIMITED: i32 = 9999;
+
+/// What scene files and `set` accept.
+pub mod range {
+    use super::RangeInclusive;
+
+    pub const RING: RangeInclusive<i32> = 0..=15;
+    pub const SKILL: RangeInclusive<i32> = 0..=10;
+    pub const RANK: RangeInclusive<i32> = 0..=50;
+    pub const SOCIAL: RangeInclusive<i32> = 0..=100;
+    pub const MODIFIER: RangeInclusive<i32> = -20..=20;
+    pub const RARITY: RangeInclusive<i32> = 0..=50;
+    pub const TN: RangeInclusive<i32> = 1..=99;
+    pub const AMOUNT: RangeInclusive<i32> = 0..=999;
+}
+
+keywords! {
+    pub enum Ring { Air = "air", Earth = "earth", Fire = "fire", Water = "water", Void = "void" }
+}
+
+keywords! {
+    pub enum SkillGroup { Artisan = "artisan", Martial = "martial", Scholar = "scholar", Social = "social", Trade = "trade" }
+}
+
+keywords! {
+    pub enum Skill {
+        Aesthetics = "aesthetics", Composition = "composition", Design = "design", Smithing = "smithing",
+        Fitness = "fitness", Melee = "melee", Ranged = "ranged", Unarmed = "unarmed", Meditation = "meditation",
+        Tactics = "tactics",
+        Culture = "culture", Government = "government", Medicine = "medicine", Sentiment = "sentiment",
+        Theology = "theology",
+        Command = "command", Courtesy = "courtesy", Games = "games", Performance = "performance",
+        Commerce = "commerce", Labor = "labor", Seafaring = "seafaring", Skulduggery = "skulduggery",
+        Survival = "survival",
+    }
+}
+
+impl Skill {
+    pub const SOCIAL: [Self; 4] = [Self::Command, Self::Courtesy, Self::Games, Self::Performance];
+
+    #[inline]
+    pub fn group(self) -> SkillGroup {
+        use Skill::*;
+        match self {
+            Aesthetics | Composition | Design | Smithing => SkillGroup::Artisan,
+            Fitness | Melee | Ranged | Unarmed | Meditation | Tactics => SkillGroup::Martial,
+            Culture | Government | Medicine | Sentiment | Theology => SkillGroup::Scholar,
+            Command | Courtesy | Games | Performance => SkillGroup::Social,
+            Commerce | Labor | Seafaring | Skulduggery | Survival => SkillGroup::Trade,
+        }
+    }
+}
+
+keywords! {
+    pub enum Attribute { Composure = "composure", Endurance = "endurance", Focus = "focus", Vigilance = "vigilance" }
+}
+
+keywords! {
+    pub enum Nature { Mortal = "mortal", Spirit = "spirit" }
+}
+
+keywords! {
+    pub enum TraitKind { Distinction = "distinction", Adversity = "adversity", Passion = "passion", Anxiety = "anxiety" }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sheet {
+    pub id: String,
+    /// Tells this character from others with the same id in a campaign's other scenes.
+    pub identity: String,
+    pub name: String,
+    pub nature: Nature,
+    pub player: bool,
+    pub play: Play,
+    /// By [`Ring`].
+    pub rings: [u8; 5],
+    /// By [`Skill`]. A skill with no rank of its own uses its group's.
+    pub skills: [Option<u8>; 24],
+    /// By [`SkillGroup`].
+    pub groups: [Option<u8>; 5],
+    /// By [`Attribute`]: values that win over the formula.
+    pub given: [Option<i32>; 4],
+    pub combat: i32,
+    pub intrigue: i32,
+    /// By the roller's [`Ring`].
+    pub demeanor: [i8; 5],
+    pub status: Option<i32>,
+    pub honor: Option<i32>,
+    pub glory: Option<i32>,
+    pub school_rank: i32,
+    pub minion: bool,
+    pub prepared: bool,
+    pub way_of_names: bool,
+    /// Identities of spirits outside this scene whose true names they know.
+    pub other_names: Vec<String>,
+    pub traits: Vec<(String, TraitKind)>,
+    pub techniques: Vec<String>,
+    pub elements: Vec<Ring>,
+    pub tainted: bool,
+    pub ghost: bool,
+    pub place_of_power: bool,
+    pub lore: Lore,
+}
+
+/// What there is to find out about a spirit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lore {
+    /// What it is called while veiled.
+    pub guise: String,
+    pub true_name: String,
+    pub domain: String,
+    pub terms: String,
+    pub notes: String,
+}
+
+impl Sheet {
+    pub fn new(id: &str) -> Self {
+        Self {
+            id: id.into(),
+            identity: id.into(),
+            name: id.into(),
+            nature: Nature::Mortal,
+            player: false,
+            play: Play::Skilled,
+            rings: [1; 5],
+            skills: [None; 24],
+            groups: [None; 5],
+            given: [None; 4],
+            combat: 0,
+            intrigue: 0,
+            demeanor: [0; 5],
+            status: None,
+            honor: None,
+            glory: None,
+            school_rank: 1,
+            minion: false,
+            prepared: true,
+            way_of_names: false,
+            other_names: Vec::new(),
+            traits: Vec::new(),
+            techniques: Vec::new(),
+            elements: Vec::new(),
+            tainted: false,
+            ghost: false,
+            place_of_power: true,
+            lore: Lore::default(),
+        }
+    }
+
+    #[inline]
+    pub fn is_spirit(&self) -> bool {
+        self.nature == Nature::Spirit
+    }
+
+    #[inline]
+    pub fn ring(&self, ring: Ring) -> u8 {
+        self.rings[ring as usize]
+    }
+
+    #[inline]
+    pub fn skill(&self, skill: Skill) -> u8 {
+        self.skills[skill as usize].or(self.groups[skill.group() as usize]).unwrap_or(0)
+    }
+
+    /// A group's rank. Someone who has skills instead uses their best one in it.
+    pub fn group(&self, group: SkillGroup) -> u8 {
+        let members = Skill::ALL.iter().filter(|skill| skill.group() == group);
+        self.groups[group as usize].or_else(|| members.map(|&skill| self.skill(skill)).max()).unwrap_or(0)
+    }
+
+    pub fn higher_rank(&self) -> i32 {
+        self.combat.max(self.intrigue)
+    }
+
+    /// Ties go to one of their own elements, then to the later ring.
+    pub fn highest_ring(&self) -> Ring {
+        let key = |ring: &Ring| (self.ring(*ring), self.elements.contains(ring));
+        Ring::ALL.iter().copied().max_by_key(key).unwrap_or(Ring::Void)
+    }
+
+    /// The ring that reaches this spirit.
+    pub fn element(&self) -> Ring {
+        if self.ghost { Ring::Void } else { self.elements.first().copied().unwrap_or_else(|| self.highest_ring()) }
+    }
+}

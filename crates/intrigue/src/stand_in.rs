@@ -1,0 +1,103 @@
+//! The scene as a player knows it, with a stand-in for every secret. Advice for a player is worked out on this.
+
+use veilkeep_engine::{Group, Who};
+
+use crate::Intrigue;
+use crate::command::Edge;
+use crate::objective::Kind;
+use crate::setup::Brief;
+use crate::sheet::{Nature, Ring, Sheet};
+use crate::state::{Character, Fact, Objective, Phase, Status};
+
+/// Stand-in numbers: a middling local spirit, or an ordinary mortal.
+fn typical(id: &str, name: &str, spirit: bool) -> Sheet {
+    let sheet = Sheet { name: name.into(), ..Sheet::new(id) };
+    if spirit {
+        let given = [Some(12), Some(10), Some(6), Some(3)];
+        Sheet { nature: Nature::Spirit, rings: [3; 5], groups: [Some(2); 5], given, combat: 5, intrigue: 4, ..sheet }
+    } else {
+        Sheet { rings: [2; 5], groups: [Some(1); 5], combat: 2, intrigue: 2, ..sheet }
+    }
+}
+
+/// A stand-in for a difficulty that has no formula, or for the whole of an unknown objective.
+const TYPICAL_DIFFICULTY: i32 = 8;
+
+impl Intrigue {
+    pub(crate) fn with_stand_ins(&self, viewer: Who) -> Self {
+        let mut known = self.clone();
+        let secret: Group = self.everyone().filter(|&who| who != viewer && !self.is_open(who)).collect();
+        for who in secret.iter() {
+            let (real, character) = (self.sheet(who), self.state.characters[who]);
+            let mut sheet = typical(&real.id, self.name(who), real.is_spirit() && !self.is_veiled(who));
+            if character.known.has(Fact::Demeanor) {
+                sheet.demeanor = real.demeanor;
+            }
+            let Character { stance, turn, resisted, placated, unmasked, .. } = character;
+            let present = character.present && self.is_seen(who);
+            known.state.characters[who] =
+                Character { present, stance, turn, resisted, placated, unmasked, ..Character::new(&sheet) };
+            known.setup_mut().sheets[who] = sheet;
+        }
+        for who in self.everyone() {
+            let hold =
+                self.state.characters[who].possession.filter(|hold| self.is_seen(hold.by) && !self.is_veiled(hold.by));
+            known.state.characters[who].possession = hold;
+        }
+        known.state.veiled = false;
+        known.state.items.iter_mut().filter(|item| secret.has(item.holder)).for_each(|item| item.quantity = 0);
+        known.state.modifiers.retain(|modifier| !secret.has(modifier.who));
+        known.state.curses.retain(|curse| self.shows_curse(curse));
+        known.state.requests.retain(|request| self.is_seen(request.by));
+        known.state.last_check.take_if(|last| secret.has(last.check.who));
+        known.state.rolling.take_if(|rolling| secret.has(rolling.check.who));
+        if let Some(rolling) =
+            known.state.rolling.clone().filter(|rolling| rolling.check.extras.edges.has(Edge::Secret))
+        {
+            let check = crate::check::Check { tn: 2, ..rolling.check };
+            known.state.rolling = Some(crate::check::Rolling { check, ..rolling });
+        }
+        self.hide_objectives(&mut known, viewer, secret);
+        known
+    }
+
+    fn hide_objectives(&self, known: &mut Self, viewer: Who, secret: Group) {
+        for id in self.objectives() {
+            let place = usize::from(id);
+            if !self.is_shown(id) {
+                known.state.objectives[place] =
+                    Objective { status: Status::Failed, ended: Some((0, 0)), ..Objective::new(&[]) };
+                known.setup_mut().briefs[place] = Brief::new("", Kind::Offering, None);
+            } else if self.shows_difficulty(id) {
+                known.setup_mut().briefs[place].difficulty = Some(self.difficulty(id));
+            } else {
+                known.setup_mut().briefs[place].difficulty =
+                    (self.brief(id).kind == Kind::Custom).then_some(TYPICAL_DIFFICULTY);
+                known.state.objectives[place].ended = self.objective(id).ended.map(|(round, _)| (round, 0));
+            }
+        }
+        // Which objectives passed the round's test is secret until each comes up.
+        let asked = matches!(self.state.phase, Phase::Question(id) if self.is_shown(id) || self.asked(id).has(viewer));
+        known.state.due =
+            self.state.due.last().filter(|_| asked).map(|&(id, _)| (id, known.difficulty(id))).into_iter().collect();
+        if let Phase::Question(id) = self.state.phase {
+            if !asked {
+                known.state.phase = Phase::Over;
+            } else if !self.is_shown(id) {
+                known.setup_mut().briefs[usize::from(id)] = Brief::new("", self.brief(id).kind, Some(viewer));
+            }
+        }
+        self.everyone().for_each(|who| known.find_objective(who));
+        // Anyone whose aim is unknown is taken to be working on the party.
+        for who in secret.iter() {
+            let told = self.objectives().any(|id| self.is_shown(id) && self.objective(id).pursuers.has(who));
+            if known.state.characters[who].present && !told {
+                let weakest = |&mark: &Who| (self.sheet(mark).ring(Ring::Void), mark);
+                let mark = self.present().filter(|&mark| !secret.has(mark)).min_by_key(weakest).unwrap_or(viewer);
+                let brief =
+                    Brief { difficulty: Some(TYPICAL_DIFFICULTY), ..Brief::new("unknown", Kind::Custom, Some(mark)) };
+                _ = known.add_objective(brief, Objective::new(&[who]));
+            }
+        }
+    }
+}

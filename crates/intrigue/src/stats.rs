@@ -1,0 +1,157 @@
+//! Derived attributes, strife and Void points.
+
+use veilkeep_engine::{Context, Keyword, Ruling, Terms, Who, require, tell};
+
+use crate::modifier::Change;
+use crate::sheet::{Attribute, Ring, Skill, range};
+use crate::state::Condition;
+use crate::{Intrigue, rule};
+
+impl Intrigue {
+    /// An attribute as the sheet alone gives it.
+    #[inline(always)]
+    pub(crate) fn on_sheet<T: Terms>(&self, who: Who, attribute: Attribute) -> T {
+        let sheet = self.sheet(who);
+        let mut terms = T::default();
+        if let Some(given) = sheet.given[attribute as usize] {
+            terms.term(given, || "given in the profile".into());
+        } else {
+            let (a, b) = match attribute {
+                Attribute::Composure => (Ring::Earth, Ring::Water),
+                Attribute::Endurance => (Ring::Earth, Ring::Fire),
+                Attribute::Focus => (Ring::Air, Ring::Fire),
+                Attribute::Vigilance => (Ring::Air, Ring::Water),
+            };
+            let sum = i32::from(sheet.ring(a) + sheet.ring(b));
+            let rings = || format!("{a} {} + {b} {}", sheet.ring(a), sheet.ring(b));
+            match attribute {
+                Attribute::Focus => terms.term(sum, rings),
+                Attribute::Vigilance => terms.term((sum + 1) / 2, || format!("half of {}, rounded up", rings())),
+                _ => terms.term(2 * sum, || format!("twice ({})", rings())),
+            }
+        }
+        terms
+    }
+
+    #[inline(always)]
+    fn modified<T: Terms>(&self, who: Who, attribute: Attribute) -> T {
+        let mut terms: T = self.on_sheet(who, attribute);
+        for modifier in &self.state.modifiers {
+            if let Change::Attribute(changed, amount) = modifier.change
+                && (modifier.who, changed) == (who, attribute)
+            {
+                terms.term(amount.into(), || self.describe(modifier));
+            }
+        }
+        terms.make(terms.total().max(0), || "never below 0".into());
+        terms
+    }
+
+    #[inline(always)]
+    pub(crate) fn attribute<T: Terms>(&self, who: Who, attribute: Attribute) -> T {
+        let mut terms: T = self.modified(who, attribute);
+        let character = &self.state.characters[who];
+        let counts_as_one = match attribute {
+            Attribute::Focus if character.placated => Some("placated"),
+            Attribute::Vigilance if self.is_compromised(who) => Some("Compromised"),
+            Attribute::Vigilance if character.conditions.has(Condition::Afflicted) => Some("Afflicted"),
+            _ => None,
+        };
+        if let Some(reason) = counts_as_one {
+            terms.make(1, || format!("counts as 1 while {reason}"));
+        }
+        terms
+    }
+
+    #[inline]
+    pub(crate) fn composure(&self, who: Who) -> i32 {
+        self.modified(who, Attribute::Composure)
+    }
+
+    #[inline]
+    pub(crate) fn vigilance(&self, who: Who) -> i32 {
+        self.attribute(who, Attribute::Vigilance)
+    }
+
+    #[inline]
+    pub(crate) fn is_compromised(&self, who: Who) -> bool {
+        let strife = self.state.characters[who].strife;
+        strife > 0 && strife > self.composure(who)
+    }
+
+    /// The ranks that someone rolls: a host may use their spirit's.
+    #[inline]
+    pub(crate) fn ranks(&self, who: Who, skill: Skill) -> u8 {
+        let own = self.sheet(who).skill(skill);
+        self.state.characters[who].possession.map_or(own, |hold| own.max(self.sheet(hold.by).skill(skill)))
+    }
+
+    /// Adds strife, or removes it if `amount` is negative.
+    #[inline]
+    pub(crate) fn add_strife(&mut self, who: Who, amount: i32, rule: &'static str, cx: &mut impl Context) {
+        if amount == 0 {
+            return;
+        }
+        let before = self.state.characters[who].strife;
+        let strife = (before + amount).clamp(0, *range::AMOUNT.end());
+        self.state.characters[who].strife = strife;
+        if strife != before {
+            let verb = if amount > 0 { "takes" } else { "sheds" };
+            tell!(
+                cx,
+                rule,
+                self.is_open(who),
+                "{} {verb} {} strife, now {strife}.",
+                self.name(who),
+                (strife - before).abs()
+            );
+        }
+        if before <= self.composure(who) && self.is_compromised(who) {
+            tell!(cx, Outcome: rule::STRIFE_COMPROMISED, self.is_open(who), "{} is Compromised.", self.name(who));
+        }
+    }
+
+    pub(crate) fn gain_void_point(&mut self, who: Who, reason: &str, cx: &mut impl Context) {
+        let (sheet, points) = (self.sheet(who), self.state.characters[who].void_points);
+        if points < sheet.ring(Ring::Void) && !sheet.minion {
+            self.state.characters[who].void_points += 1;
+            tell!(
+                cx,
+                rule::STATS_VOID,
+                self.is_open(who),
+                "{} gains a Void point {reason}, now {}.",
+                self.name(who),
+                points + 1
+            );
+        }
+    }
+
+    pub(crate) fn unmask(&mut self, who: Who, cx: &mut impl Context) -> Ruling {
+        let (name, character) = (self.name(who), self.state.characters[who]);
+        require!(
+            cx,
+            self.is_compromised(who),
+            rule::STRIFE_UNMASK,
+            "Only a Compromised character can unmask, and {name} has {} strife against composure {}.",
+            character.strife,
+            self.composure(who)
+        );
+        // A host has no choice in it, so the limit cannot hold them.
+        let free = !character.unmasked || character.possession.is_some();
+        require!(cx, free, rule::STRIFE_UNMASK, "{name} has already unmasked in this scene.");
+        tell!(cx, Outcome: rule::STRIFE_UNMASK, self.is_seen(who), "{name} unmasks, and clears all strife.");
+        let character = &mut self.state.characters[who];
+        (character.strife, character.unmasked) = (0, true);
+        if character.possession.is_some() {
+            self.obey(who, cx)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn set_condition(&mut self, who: Who, condition: Condition, on: bool, cx: &mut impl Context) {
+        self.state.characters[who].conditions.set(condition, on);
+        self.state.modifiers.retain(|modifier| (modifier.who, modifier.change) != (who, Change::Condition(condition)));
+        let now = if on { "now" } else { "no longer" };
+        tell!(cx, rule::CHECK_CONDITIONS, self.is_open(who), "{} is {now} {}.", self.name(who), condition.title());
+    }
+}

@@ -1,0 +1,6 @@
+//! The game as it is shown: the board, the prompt, JSON and explanations.
+
+mod board;
+mod json;
+mod prompt;
+mod why;
