@@ -1,0 +1,152 @@
+//! A scene's moves: the journal that a table writes to.
+
+use rusqlite::{Connection, params};
+use serde_json::Value;
+use veilkeep_engine::{Error, Game, Journal, Move, Table};
+
+use crate::file::Trouble;
+use crate::{Campaign, Scene};
+
+/// Opening and undoing apply at most this many patches.
+const SNAPSHOT_EVERY: usize = 64;
+
+pub(crate) fn insert(
+    file: &Connection,
+    scene: i64,
+    number: usize,
+    made: &Move,
+    snapshot: bool,
+    game: &Value,
+) -> Result<(), Trouble> {
+    let row = params![scene, number as i64, serde_json::to_string(made)?, snapshot, game.to_string()];
+    file.prepare_cached("INSERT INTO moves VALUES (?1, ?2, ?3, ?4, ?5)")?.execute(row)?;
+    Ok(())
+}
+
+/// Takes the stored game one move on.
+pub(crate) fn advance(game: &mut Value, snapshot: bool, stored: Value) -> Result<(), Trouble> {
+    if snapshot {
+        *game = stored;
+        return Ok(());
+    }
+    let patch: json_patch::Patch = serde_json::from_value(stored)?;
+    json_patch::patch(game, &patch).map_err(|why| Trouble::Damaged(why.to_string()))
+}
+
+pub(crate) fn revive<G: Game>(stored: &Value) -> Result<G, Trouble> {
+    let game = G::deserialize(stored)?;
+    if game.is_sound() { Ok(game) } else { Err(Trouble::Damaged("a scene names something that is not in it".into())) }
+}
+
+fn game_after<G: Game>(file: &Connection, scene: i64, number: usize) -> Result<(G, Value), Trouble> {
+    let mut select = file.prepare_cached(
+        "SELECT number, snapshot, game FROM moves WHERE scene = ?1 AND number <= ?2 ORDER BY number DESC",
+    )?;
+    let mut rows = select.query(params![scene, number as i64])?;
+    let mut steps: Vec<(bool, Value)> = Vec::new();
+    while steps.last().is_none_or(|(snapshot, _)| !snapshot) {
+        let wanted = number as i64 - steps.len() as i64;
+        match rows.next()? {
+            Some(row) if row.get::<_, i64>(0)? == wanted => {
+                steps.push((row.get(1)?, serde_json::from_str(&row.get::<_, String>(2)?)?))
+            }
+            _ => return Err(Trouble::Damaged(format!("move {wanted} is missing"))),
+        }
+    }
+    let mut stored = Value::Null;
+    steps.into_iter().rev().try_for_each(|(snapshot, step)| advance(&mut stored, snapshot, step))?;
+    Ok((revive(&stored)?, stored))
+}
+
+fn stand_after(file: &Connection, scene: i64, number: usize) -> Result<(), Trouble> {
+    let update = "UPDATE scenes SET present = ?2, played = (SELECT max(played) + 1 FROM scenes) WHERE id = ?1";
+    file.prepare_cached(update)?.execute(params![scene, number as i64])?;
+    Ok(())
+}
+
+impl Campaign {
+    /// A scene as it stands.
+    pub fn game<G: Game>(&self, scene: &Scene) -> Result<G, Error> {
+        self.read(|file| Ok(game_after(file, scene.id, scene.present)?.0))
+    }
+
+    /// A scene's moves that have not been undone, from its opening on.
+    pub fn moves(&self, scene: &Scene) -> Result<Vec<Move>, Error> {
+        self.read(|file| {
+            let mut select =
+                file.prepare("SELECT made FROM moves WHERE scene = ?1 AND number <= ?2 ORDER BY number")?;
+            let rows = select.query_map(params![scene.id, scene.present as i64], |row| row.get::<_, String>(0))?;
+            rows.map(|made| Ok(serde_json::from_str(&made?)?)).collect()
+        })
+    }
+
+    /// Sits down at a scene where play stopped.
+    pub fn resume<G: Game>(self, scene: &Scene) -> Result<Table<G>, Error> {
+        let (game, stored) = self.read(|file| game_after(file, scene.id, scene.present))?;
+        let last = self.read(|file| {
+            Ok(file
+                .query_row("SELECT max(number) FROM moves WHERE scene = ?1", [scene.id], |row| row.get::<_, u32>(0))?)
+        })?;
+        Ok(Table::resume(
+            game,
+            Saved { campaign: self, scene: scene.id, present: scene.present, last: last as usize, stored },
+            scene.seed,
+        ))
+    }
+}
+
+struct Saved {
+    campaign: Campaign,
+    scene: i64,
+    present: usize,
+    last: usize,
+    /// The present game as the file has it, which the next patch must fit even if an older release wrote it.
+    stored: Value,
+}
+
+impl<G: Game> Journal<G> for Saved {
+    fn extent(&self) -> (usize, usize) {
+        (self.present, self.last)
+    }
+
+    fn record(&mut self, made: &Move, after: &G) -> Result<(), Error> {
+        let (scene, number) = (self.scene, self.present + 1);
+        self.stored = self.campaign.write(|file| {
+            let stored = serde_json::to_value(after)?;
+            file.prepare_cached("DELETE FROM moves WHERE scene = ?1 AND number >= ?2")?
+                .execute(params![scene, number as i64])?;
+            if number.is_multiple_of(SNAPSHOT_EVERY) {
+                insert(file, scene, number, made, true, &stored)?;
+            } else {
+                insert(
+                    file,
+                    scene,
+                    number,
+                    made,
+                    false,
+                    &serde_json::to_value(json_patch::diff(&self.stored, &stored))?,
+                )?;
+            }
+            stand_after(file, scene, number).map(|()| stored)
+        })?;
+        (self.present, self.last) = (number, number);
+        Ok(())
+    }
+
+    fn seek(&mut self, number: usize) -> Result<G, Error> {
+        let (game, stored) = self
+            .campaign
+            .write(|file| stand_after(file, self.scene, number).and_then(|()| game_after(file, self.scene, number)))?;
+        (self.present, self.stored) = (number, stored);
+        Ok(game)
+    }
+
+    fn get(&self, number: usize) -> Result<Move, Error> {
+        self.campaign.read(|file| {
+            let mut select = file.prepare_cached("SELECT made FROM moves WHERE scene = ?1 AND number = ?2")?;
+            Ok(serde_json::from_str(
+                &select.query_row(params![self.scene, number as i64], |row| row.get::<_, String>(0))?,
+            )?)
+        })
+    }
+}
