@@ -1,0 +1,156 @@
+//! `veilkeep campaign`: looking after a campaign's scenes.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use veilkeep_campaign::{Access, Archive, Campaign, Scene};
+use veilkeep_engine::{Cell, Error, Game, Keyword, Panel, Tone, count, is_same_character};
+
+use crate::games::{Rules, with_game};
+use crate::output::{Output, panels};
+use crate::scene::read_text;
+
+const MAX_EXPORT_BYTES: u64 = 1 << 30;
+
+pub fn data_folder() -> Result<PathBuf, Error> {
+    let unusable = |why: String| {
+        Error::Storage(format!("Cannot use your data folder: {why}. Name a campaign file with --campaign."))
+    };
+    let folders =
+        directories::ProjectDirs::from("", "", "veilkeep").ok_or_else(|| unusable("you have no home folder".into()))?;
+    std::fs::create_dir_all(folders.data_dir())
+        .map_err(|why| unusable(format!("{}: {why}", folders.data_dir().display())))?;
+    Ok(folders.data_dir().into())
+}
+
+/// The campaign that was named, or else the user's own.
+pub fn path(named: Option<&Path>) -> Result<PathBuf, Error> {
+    named.map_or_else(|| Ok(data_folder()?.join("campaign.veilkeep")), |path| Ok(path.into()))
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// The campaign file [default: your own].
+    #[arg(long, value_name = "FILE", global = true)]
+    campaign: Option<PathBuf>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the scenes. This is the default.
+    List,
+    /// List the characters, with what each takes into their next scene.
+    Roster,
+    /// Give a scene another name.
+    Rename { scene: String, name: String },
+    /// Copy a scene, to try it another way.
+    Copy { scene: String, name: String },
+    /// Set a scene aside. What happened in it no longer carries on.
+    Delete { scene: String },
+    /// Bring a deleted scene back.
+    Restore { scene: String },
+    /// Fill a new campaign from a JSON export.
+    Load { export: PathBuf },
+}
+
+pub fn run(args: &Args, out: Output) -> Result<(), Error> {
+    let path = path(args.campaign.as_deref())?;
+    let change = |name: &str, deleted| {
+        Campaign::open(&path, Access::Change).and_then(|campaign| Ok((campaign.find(name, deleted)?, campaign)))
+    };
+    let done = match args.action.as_ref().unwrap_or(&Action::List) {
+        Action::List => return list(&Campaign::open(&path, Access::Read)?, out),
+        Action::Roster => return roster(&Campaign::open(&path, Access::Read)?, out),
+        Action::Rename { scene, name } => change(scene, false)
+            .and_then(|(scene, mut campaign)| campaign.rename(&scene, name))
+            .map(|()| format!("`{scene}` is now `{name}`.")),
+        Action::Copy { scene, name } => change(scene, false)
+            .and_then(|(scene, mut campaign)| campaign.copy(&scene, name))
+            .map(|()| format!("Copied `{scene}` to `{name}`.")),
+        Action::Delete { scene } => change(scene, false)
+            .and_then(|(scene, mut campaign)| campaign.delete(&scene))
+            .map(|()| format!("Deleted `{scene}`. `veilkeep campaign restore` brings it back.")),
+        Action::Restore { scene } => change(scene, true)
+            .and_then(|(scene, mut campaign)| campaign.restore(&scene))
+            .map(|name| format!("Restored `{name}`.")),
+        Action::Load { export } => load(export, &path),
+    }?;
+    out.show(|| json!({ "done": done }), || format!("{done}\n"));
+    Ok(())
+}
+
+fn load(export: &Path, path: &Path) -> Result<String, Error> {
+    let archive = Archive::parse(&read_text(export, MAX_EXPORT_BYTES)?.text)?;
+    archive.scenes().try_for_each(|scene| Rules::of(scene).map(drop))?;
+    Rules::ALL.iter().try_for_each(|&rules| with_game!(rules, G => archive.check::<G>()))?;
+    Campaign::open(path, Access::Create)?.load(&archive)?;
+    Ok(format!("Loaded {} into {}.", count(archive.scenes().count(), "scene"), path.display()))
+}
+
+fn list(campaign: &Campaign, out: Output) -> Result<(), Error> {
+    let state = |scene: &Scene| {
+        let over = with_game!(Rules::of(scene)?, G => campaign.game::<G>(scene)?.is_over());
+        Ok(if scene.deleted {
+            "deleted"
+        } else if over {
+            "ended"
+        } else {
+            "in play"
+        })
+    };
+    let scenes = campaign.scenes()?;
+    let states = scenes.iter().map(state).collect::<Result<Vec<_>, Error>>()?;
+    let entry = |(scene, state): (&Scene, &&str)| json!({ "name": scene.name, "title": scene.title, "rules": scene.rules, "moves": scene.present, "state": state });
+    let row = |(scene, &state): (&Scene, &&str)| {
+        let name = Cell::new(&scene.name, if scene.deleted { Tone::Faint } else { Tone::Strong });
+        vec![name, Cell::plain(state), Cell::faint(count(scene.present, "move")), Cell::plain(&scene.title)]
+    };
+    let rows =
+        scenes.iter().zip(&states).map(row).chain(scenes.is_empty().then(|| vec![Cell::faint("No scenes yet.")]));
+    out.show(
+        || scenes.iter().zip(&states).map(entry).collect(),
+        || panels(&[Panel::new(campaign.path().display().to_string(), rows)]),
+    );
+    Ok(())
+}
+
+/// Each character of one game, with their id, their name and what lasts, as their latest scene left them.
+fn members<G: Game>(campaign: &Campaign) -> Result<Vec<(String, String, Vec<String>)>, Error> {
+    let mut members: Vec<(String, String, Vec<String>)> = Vec::new();
+    for game in campaign.story::<G>(None)? {
+        for (id, who) in game.cast() {
+            let name = game.name(who);
+            members.retain(|(earlier, called, _)| {
+                !is_same_character((earlier, called, game.is_player(who)), id, Some(name))
+            });
+            members.push((id.into(), name.into(), game.lasting(who)));
+        }
+    }
+    Ok(members)
+}
+
+fn roster(campaign: &Campaign, out: Output) -> Result<(), Error> {
+    let games = Rules::ALL
+        .iter()
+        .map(|&rules| with_game!(rules, G => Ok((G::RULES, G::NAME, members::<G>(campaign)?))))
+        .collect::<Result<Vec<_>, Error>>()?;
+    let json = || {
+        games
+            .iter()
+            .flat_map(|(rules, _, members)| {
+                members.iter().map(
+                    move |(id, name, lasting)| json!({ "rules": rules, "id": id, "name": name, "lasting": lasting }),
+                )
+            })
+            .collect()
+    };
+    let row = |(id, name, lasting): &(String, String, Vec<String>)| {
+        vec![Cell::new(id, Tone::Strong), Cell::plain(name), Cell::plain(lasting.join("; "))]
+    };
+    out.show(json, || {
+        panels(&games.iter().map(|(_, name, members)| Panel::new(*name, members.iter().map(row))).collect::<Vec<_>>())
+    });
+    Ok(())
+}

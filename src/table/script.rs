@@ -1,0 +1,99 @@
+//! Playing a list of commands.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use serde_json::json;
+use veilkeep_engine::{Error, MAX_LINE_BYTES, Playable, Seat, Tone, Words, strip_comment};
+
+use super::{Reply, Request, Session};
+use crate::output::{Failure, Output, board, events, paint, print};
+use crate::scene::{decoded, unreadable};
+
+/// Lines from a file or a pipe, read one at a time, so that each is answered before the next is needed.
+pub struct Script(Box<dyn BufRead>);
+
+impl Script {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let bytes: Box<dyn Read> = if path == Path::new("-") {
+            Box::new(std::io::stdin())
+        } else {
+            Box::new(File::open(path).map_err(|why| unreadable(path, &why))?)
+        };
+        Ok(Self(Box::new(BufReader::new(decoded(bytes)))))
+    }
+
+    /// The next line. The outer error ends the reading, and the inner one spoils only that line.
+    pub(super) fn line(&mut self) -> Result<Option<Result<String, Error>>, Error> {
+        let mut bytes = Vec::new();
+        let limit = 16 * MAX_LINE_BYTES;
+        match self.0.by_ref().take(limit as u64).read_until(b'\n', &mut bytes) {
+            Ok(0) => Ok(None),
+            Ok(read) if read == limit => {
+                Err(Error::Input(format!("A command can be at most {MAX_LINE_BYTES} bytes long.")))
+            }
+            Ok(_) => Ok(Some(
+                String::from_utf8(bytes)
+                    .map_err(|_| Error::Input("This line is not UTF-8 text. Save the script as UTF-8.".into())),
+            )),
+            Err(why) => Err(Error::Input(format!("Cannot read the commands: {why}."))),
+        }
+    }
+}
+
+impl<G: Playable> Session<G> {
+    /// Plays a script to its end or its first failure, and gives the answers to its questions with their lines.
+    pub fn play_script(&mut self, mut script: Script, echo: bool) -> Result<Vec<(usize, String)>, Failure> {
+        let show = |text: &str| {
+            if echo {
+                print(text)
+            }
+        };
+        let (mut answers, mut has_played) = (Vec::new(), false);
+        for number in 1.. {
+            let at_line = |error| Failure { error, line: Some(number) };
+            let Some(line) = script.line().map_err(at_line)?.transpose().map_err(at_line)? else { break };
+            let line = strip_comment(&line);
+            if line.is_empty() {
+                continue;
+            }
+            let request = self.read(&mut Words::new(line)).map_err(at_line)?;
+            if let Request::Command(command) = &request {
+                has_played = true;
+                self.table.settle(Some(command)).map_err(at_line)?.inspect(|made| show(&events(&made.events)));
+            }
+            let reply = self.carry_out(request, line).map_err(at_line)?;
+            // The line is echoed only now, since the screen never shows a move that was not saved.
+            let echoed = paint(&format!("> {line}"), Tone::Faint) + "\n";
+            match reply {
+                Reply::Moved(text, _) => show(&(echoed + &text)),
+                Reply::Answer(text) if echo => show(&(echoed + &text)),
+                Reply::Answer(text) => answers.push((number, anstream::adapter::strip_str(&text).to_string())),
+                Reply::Quit => return Ok(answers),
+            }
+        }
+        // A script with no moves only looks, and must not keep anyone's dice for them.
+        if has_played {
+            self.table.settle(None)?.inspect(|made| show(&events(&made.events)));
+        }
+        Ok(answers)
+    }
+
+    pub fn run_script(&mut self, script: Script, out: Output) -> Result<(), Failure> {
+        if !out.json && self.table.moves_made() == 0 {
+            print(&events(self.table.log(1)?.iter().flat_map(|opening| &opening.events)));
+        }
+        let answers = self.play_script(script, !out.json)?;
+        let state = || {
+            let mut state = self.table.game().json();
+            (state["seed"], state["moves"]) = (self.table.seed().into(), self.table.moves_made().into());
+            if !answers.is_empty() {
+                state["answers"] = answers.iter().map(|(line, text)| json!({ "line": line, "text": text })).collect();
+            }
+            state
+        };
+        out.show(state, || board(&self.table.game().board(Seat::Gm)));
+        Ok(())
+    }
+}
