@@ -173,7 +173,8 @@ impl<G: Playable> Session<G> {
             }
             Request::Undo => {
                 let undone = self.table.undo()?;
-                let what = undone.events.first().map_or(String::new(), |event| format!(": {}", event.text));
+                let first = undone.events.first().filter(|event| event.weight != Weight::Heading);
+                let what = first.map_or(".".into(), |event| format!(": {}", event.text));
                 Reply::Moved(paragraph(&format!("Took back `{}`{what}", undone.line), 2, Tone::Notice), true)
             }
             Request::Redo => {

@@ -63,9 +63,9 @@ pub trait Context {
     fn warn(&mut self, _message: impl FnOnce() -> String) {}
 
     /// Raises a refusal that the GM can waive. Call it through [`require!`](crate::require).
-    #[cold]
+    #[inline(always)]
     fn object(&mut self, rule: Rule, _message: impl FnOnce() -> String) -> Ruling {
-        Err(Box::new(Refusal { rule, message: String::new(), waivable: true }))
+        Err(Refusal::boxed(rule, true, String::new))
     }
 }
 
@@ -129,7 +129,7 @@ impl Context for Live {
 
     fn object(&mut self, rule: Rule, message: impl FnOnce() -> String) -> Ruling {
         if !self.waived {
-            return Err(Box::new(Refusal { rule, message: message(), waivable: true }));
+            return Err(Refusal::boxed(rule, true, message));
         }
         // The reason may give away a secret.
         crate::tell!(self, Override: rule, false, "Waived: {}", message());

@@ -15,6 +15,15 @@ pub struct Refusal {
     pub waivable: bool,
 }
 
+impl Refusal {
+    /// Out of line, so that the wording of refusals does not crowd the path of a playout.
+    #[cold]
+    #[inline(never)]
+    pub fn boxed(rule: Rule, waivable: bool, message: impl FnOnce() -> String) -> Box<Self> {
+        Box::new(Self { rule, message: message(), waivable })
+    }
+}
+
 /// What the rules answer. Boxed, so that saying yes is cheap.
 pub type Ruling<T = ()> = Result<T, Box<Refusal>>;
 
@@ -76,7 +85,7 @@ impl Error {
 #[macro_export]
 macro_rules! refuse {
     ($rule:expr, $($message:tt)+) => {
-        return Err(Box::new($crate::Refusal { rule: $rule, message: format!($($message)+), waivable: false }))
+        return Err($crate::Refusal::boxed($rule, false, || format!($($message)+)))
     };
 }
 

@@ -22,7 +22,7 @@ pub use context::{Context, Dice, Event, Live, Quiet, Weight, dice};
 pub use error::{Error, Fault, Refusal, Ruling};
 pub use game::{Game, Help, Waiting};
 pub use journal::{Journal, Memory, Move};
-pub use names::{Keyword, Play, count, did_you_mean, fold, list, numbered, percent, same};
+pub use names::{Keyword, Play, capital, count, did_you_mean, fold, list, numbered, percent, same};
 pub use playout::{Length, Lever, Measure, Playable, Suggestion};
 pub use rule::{Rule, RuleText, Source};
 pub use scene::{Document, Field, Fields, MAX_FILE_BYTES, Sources, Text, inline};

@@ -67,6 +67,12 @@ pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
     }
 }
 
+/// The text with its first letter a capital.
+pub fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// "1 point", "2 points", "2 successes", "2 dice".
 pub fn count<N: std::fmt::Display>(number: N, noun: &str) -> String {
     match (number.to_string(), noun) {
@@ -102,7 +108,7 @@ pub trait Keyword: Copy + 'static {
 
     /// The word as it stands in a sentence: "skillful-hands" is "Skillful Hands".
     fn title(self) -> String {
-        let words = self.word().split(['-', '_']).map(|word| word[..1].to_uppercase() + &word[1..]);
+        let words = self.word().split(['-', '_']).map(capital);
         words.collect::<Vec<_>>().join(" ")
     }
 }

@@ -57,6 +57,9 @@ pub trait Playable: Game {
     /// About how many skilled playouts of six characters fit in a moment. It is fixed, so that results are too.
     const EFFORT: u64;
 
+    /// What a thread remembers from one playout to the next of the same scene. It saves time and changes no result.
+    type Memory: Default + Send;
+
     /// Becomes `start` again without allocating. Both must be the same scene.
     fn rewind(&mut self, start: &Self);
 
@@ -65,7 +68,14 @@ pub trait Playable: Game {
 
     /// Plays everyone until nothing is left to play for, or round `limit` has ended. With `watching`, it may stop as
     /// soon as that character has won or lost.
-    fn play_out(&mut self, start: &Self, limit: u32, watching: Option<Who>, cx: &mut Quiet) -> Length;
+    fn play_out(
+        &mut self,
+        start: &Self,
+        limit: u32,
+        watching: Option<Who>,
+        memory: &mut Self::Memory,
+        cx: &mut Quiet,
+    ) -> Length;
 
     /// The present round.
     fn round(&self) -> u32;

@@ -50,7 +50,7 @@ pub struct Words<'a> {
 }
 
 fn is_gap(c: char) -> bool {
-    c.is_whitespace() || c == ','
+    c.is_whitespace() || matches!(c, ',' | '(' | ')')
 }
 
 impl<'a> Words<'a> {

@@ -106,11 +106,11 @@ pub fn forecast<G: Playable>(game: &G, options: Options, progress: impl Fn(u64) 
         unfinished: 0,
         party: 0,
     };
-    let play_batch = |(mut playout, mut tally): (G, Tally), batch: u64| {
+    let play_batch = |(mut playout, mut memory, mut tally): (G, G::Memory, Tally), batch: u64| {
         let (cx, runs) = (&mut Quiet(dice(options.seed, batch)), BATCH.min(options.runs - batch * BATCH));
         for _ in 0..runs {
             playout.rewind(game);
-            let length = playout.play_out(game, limit, None, cx);
+            let length = playout.play_out(game, limit, None, &mut memory, cx);
             let mut counts = tally.measures.iter_mut();
             playout.measure(game, |holds| counts.next().into_iter().for_each(|count| *count += u64::from(holds)));
             if let Some(round) = length.decided {
@@ -120,7 +120,7 @@ pub fn forecast<G: Playable>(game: &G, options: Options, progress: impl Fn(u64) 
             tally.party += u64::from(party.is_some_and(|who| playout.has_won(game, who)));
         }
         progress(runs);
-        (playout, tally)
+        (playout, memory, tally)
     };
     let add = |mut sum: Tally, more: Tally| {
         let counts = sum.measures.iter_mut().chain(&mut sum.decided).chain([&mut sum.unfinished, &mut sum.party]);
@@ -130,7 +130,10 @@ pub fn forecast<G: Playable>(game: &G, options: Options, progress: impl Fn(u64) 
         sum
     };
     let batches = (0..options.runs.div_ceil(BATCH)).into_par_iter();
-    let tally = batches.fold(|| (game.clone(), empty()), play_batch).map(|(_, tally)| tally).reduce(empty, add);
+    let tally = batches
+        .fold(|| (game.clone(), G::Memory::default(), empty()), play_batch)
+        .map(|(.., tally)| tally)
+        .reduce(empty, add);
     Ok(Forecast {
         runs: options.runs,
         unit: G::ROUND,

@@ -53,11 +53,11 @@ pub struct Trial {
 impl Trial {
     /// Each run has dice of its own number, so that whatever is compared meets the same luck.
     pub fn score<G: Playable>(&self, game: &G, commands: &[G::Command], runs: Range<u64>) -> Score {
-        let play = |playout: &mut G, run: usize| {
+        let play = |(playout, memory): &mut (G, G::Memory), run: usize| {
             let cx = &mut Quiet(dice(self.seed, run as u64));
             playout.rewind(game);
             let legal = commands.iter().all(|command| playout.try_move(command, cx));
-            let length = playout.play_out(game, self.limit, Some(self.who), cx);
+            let length = playout.play_out(game, self.limit, Some(self.who), memory, cx);
             let (won, round) =
                 (legal && playout.has_won(game, self.who), length.decided.unwrap_or(self.limit).min(self.limit));
             Score {
@@ -68,7 +68,7 @@ impl Trial {
         (runs.start as usize..runs.end as usize)
             .into_par_iter()
             .with_min_len(32)
-            .map_init(|| game.clone(), play)
+            .map_init(|| (game.clone(), G::Memory::default()), play)
             .reduce(Score::default, |a, b| a + b)
     }
 }

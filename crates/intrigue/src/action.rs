@@ -3,7 +3,7 @@
 use veilkeep_engine::{Context, Rule, Ruling, Who, refuse, require, tell};
 
 use crate::check::Check;
-use crate::command::{Action, Attempt};
+use crate::command::{Action, Attempt, Few};
 use crate::modifier::{Change, Modifier, Scope};
 use crate::objective::Kind;
 use crate::setup::HouseRule;
@@ -60,7 +60,7 @@ impl Intrigue {
         self.ensure_new_listeners(attempt, cx)
     }
 
-    #[inline]
+    #[inline(always)]
     fn ensure_new_listeners(&self, attempt: &Attempt, cx: &mut impl Context) -> Ruling {
         if let Some(rumor) = self.pursued(attempt.who, Kind::Rumor) {
             for &target in attempt.targets.iter() {
@@ -241,14 +241,20 @@ impl Intrigue {
     /// Adds what an action earned, and keeps the books of a rumor.
     #[inline(always)]
     fn press(&mut self, check: &Check, momentum: i32, rule: Rule, cx: &mut impl Context) {
+        let rumor = self.pursued(check.who, Kind::Rumor);
         self.earn(check.who, momentum, rule, cx);
-        if let Some(id) = self.pursued(check.who, Kind::Rumor) {
-            let rumor = &mut self.state.objectives[usize::from(id)];
-            check.targets.iter().for_each(|&listener| rumor.listeners.add(listener));
-            rumor.failures = if momentum > 0 { 0 } else { rumor.failures + 1 };
-            if rumor.failures >= 2 {
-                self.fail(id, "two failures running have killed it", cx);
-            }
+        if let Some(id) = rumor {
+            self.spread_rumor(id, check.targets, momentum > 0, cx);
+        }
+    }
+
+    #[cold]
+    fn spread_rumor(&mut self, id: u8, listeners: Few, success: bool, cx: &mut impl Context) {
+        let rumor = &mut self.state.objectives[usize::from(id)];
+        listeners.iter().for_each(|&listener| rumor.listeners.add(listener));
+        rumor.failures = if success { 0 } else { rumor.failures + 1 };
+        if rumor.failures >= 2 {
+            self.fail(id, "two failures running have killed it", cx);
         }
     }
 

@@ -62,7 +62,7 @@ impl Intrigue {
     }
 
     /// Refuses while the scene waits for anything in particular.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ensure_play_is_open(&self) -> Ruling {
         if self.state.phase == Phase::Acting && self.state.rolling.is_none() { Ok(()) } else { self.held_up() }
     }
@@ -82,7 +82,7 @@ impl Intrigue {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ensure_phase_allows(&self, who: Who, action: Action) -> Ruling {
         match (action, self.state.phase) {
             (Action::ResistCompel, Phase::Resist { spirit, .. }) if spirit == who => self.ensure_no_dice(),
@@ -97,7 +97,7 @@ impl Intrigue {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ensure_present(&self, who: Who) -> Ruling {
         if !self.state.characters[who].present {
             let (name, id) = (self.name(who), &self.sheet(who).id);

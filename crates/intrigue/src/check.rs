@@ -49,7 +49,7 @@ pub struct Rolling {
 }
 
 /// The last check, whose opportunities can be spent until someone does something else.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Resolved {
     pub check: Check,
     pub symbols: Symbols,
@@ -58,8 +58,6 @@ pub struct Resolved {
     pub strife_taken: u8,
     /// One bit for each option used.
     pub spent: u64,
-    /// The TN's terms as they were, since the check itself changes some of them.
-    pub tn_terms: Vec<(i32, String)>,
 }
 
 impl Resolved {
@@ -76,7 +74,6 @@ pub fn margin(symbols: Symbols, tn: i32, fire_stance: bool) -> i32 {
 }
 
 impl Intrigue {
-    #[inline(always)]
     pub(crate) fn check(&mut self, attempt: &Attempt, roll: &Roll, spends: &[Spend], cx: &mut impl Context) -> Ruling {
         self.ensure_phase_allows(attempt.who, attempt.action)?;
         let check = self.declare(attempt, cx)?;
@@ -103,7 +100,7 @@ impl Intrigue {
 
     /// Makes sure that the attempt is legal, and pays for it.
     #[inline(always)]
-    fn declare(&mut self, attempt: &Attempt, cx: &mut impl Context) -> Ruling<Check> {
+    fn declare<C: Context>(&mut self, attempt: &Attempt, cx: &mut C) -> Ruling<Check> {
         let who = attempt.who;
         self.ensure_present(who)?;
         self.ensure_legal(attempt, cx)?;
@@ -124,7 +121,7 @@ impl Intrigue {
             self.name(who),
             self.doing(&check)
         );
-        if let Some(spirit) = self.curse_on(&check) {
+        if let Some(spirit) = self.curse_on(&check).filter(|_| C::LIVE) {
             tell!(
                 cx,
                 rule::CURSE_OUTCOME,
@@ -133,10 +130,11 @@ impl Intrigue {
                 self.name(spirit)
             );
         }
-        for (boon, dice) in self.boon_rerolls(&check) {
+        for (boon, dice) in self.boon_rerolls(&check).take_while(|_| C::LIVE) {
             tell!(cx, rule::PACT_BOONS, self.is_open(who), "{boon} allows {}.", count(dice, "reroll"));
         }
-        if check.extras != Extras::default() {
+        let Extras { edges, emboldened, centered, absorbers, .. } = check.extras;
+        if !edges.is_empty() || emboldened || centered || !absorbers.is_empty() {
             self.pay_extras(&check, cx)?;
         }
         Ok(check)
@@ -224,14 +222,11 @@ impl Intrigue {
         cx: &mut C,
     ) -> Ruling {
         let who = check.who;
-        let tn_terms = if C::LIVE { self.tn_as_rolled(check) } else { Vec::new() };
+        if C::LIVE {
+            self.state.last_tn = self.tn_as_rolled(check);
+        }
         if !self.state.modifiers.is_empty() {
-            let added = self.added_dice(check);
-            if added != Symbols::default() {
-                tell!(cx, rule::CHECK_OPPORTUNITIES, self.is_open(who), "A kept die from earlier adds {added}.");
-            }
-            symbols += added;
-            self.expire(|modifier| modifier.until == Until::Used && modifier.touches(check));
+            symbols += self.use_up_modifiers(*check, cx);
         }
         if check.extras.centered || !check.extras.absorbers.is_empty() {
             self.cancel_strife(check, &mut symbols, cx);
@@ -253,7 +248,7 @@ impl Intrigue {
         let strife_taken = if stance == Some(Ring::Void) { 0 } else { symbols.strife };
         self.add_strife(who, strife_taken.into(), rule::CHECK_RESOLVE, cx);
         let unspent = symbols.opportunities;
-        self.state.last_check = Some(Resolved { check: *check, symbols, unspent, strife_taken, spent: 0, tn_terms });
+        self.state.last_check = Some(Resolved { check: *check, symbols, unspent, strife_taken, spent: 0 });
         for spend in spends {
             self.spend(spend, cx)?;
         }
@@ -270,6 +265,17 @@ impl Intrigue {
             self.gain_void_point(who, "for failing under an adversity", cx);
         }
         Ok(())
+    }
+
+    /// Ends the modifiers that were waiting for this check, and gives the kept dice that they add.
+    #[inline(never)]
+    fn use_up_modifiers(&mut self, check: Check, cx: &mut impl Context) -> Symbols {
+        let added = self.added_dice(&check);
+        if added != Symbols::default() {
+            tell!(cx, rule::CHECK_OPPORTUNITIES, self.is_open(check.who), "A kept die from earlier adds {added}.");
+        }
+        self.expire(|modifier| modifier.until == Until::Used && modifier.touches(&check));
+        added
     }
 
     /// The ring of an initiative check is already the stance.

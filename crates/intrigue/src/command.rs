@@ -33,6 +33,7 @@ pub enum Order {
 /// Up to seven characters, in the order named.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<Who>", into = "Vec<Who>")]
+#[repr(align(8))]
 pub struct Few(u8, [Who; 7]);
 
 impl Few {

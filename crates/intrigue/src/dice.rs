@@ -183,6 +183,11 @@ impl Pool {
         self.ring.saturating_add(self.skill)
     }
 
+    #[inline]
+    pub(crate) fn has_rerolls(self) -> bool {
+        self.must_reroll > 0 || self.may_reroll > 0
+    }
+
     pub(crate) fn kinds(self) -> impl Iterator<Item = DieKind> {
         std::iter::repeat_n(DieKind::Ring, self.ring.into())
             .chain(std::iter::repeat_n(DieKind::Skill, self.skill.into()))

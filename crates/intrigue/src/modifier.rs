@@ -9,7 +9,7 @@ use crate::dice::Face;
 use crate::sheet::{Attribute, Ring, Skill, SkillGroup};
 use crate::state::Condition;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Change {
     Help(Who),
@@ -22,7 +22,7 @@ pub enum Change {
 }
 
 /// The checks that a modifier touches.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {
     Any,
@@ -76,7 +76,7 @@ impl Intrigue {
     }
 
     /// Drops the modifiers that `over` picks.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn expire(&mut self, over: impl Fn(&Modifier) -> bool) {
         let state = &mut self.state;
         if state.modifiers.is_empty() {

@@ -59,7 +59,7 @@ impl Intrigue {
     }
 
     /// The objective that `who` pursues, if it is of this kind.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pursued(&self, who: Who, kind: Kind) -> Option<u8> {
         self.state.characters[who].objective.filter(|&id| self.brief(id).kind == kind)
     }
@@ -101,7 +101,7 @@ impl Intrigue {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn difficulty<T: Terms>(&self, id: u8) -> T {
         let mut terms = T::default();
         match (self.objective(id).ended, self.brief(id).difficulty) {
@@ -171,7 +171,7 @@ impl Intrigue {
     }
 
     /// The test at a round's end. Gives the difficulty that was met.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn passes_test(&self, id: u8) -> Option<i32> {
         if !self.is_live(id) {
             return None;

@@ -103,7 +103,7 @@ impl Intrigue {
         working.filter_map(|pact| Some((pact.boon?, pact.spirit)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn boon_rerolls<'a>(&'a self, check: &'a Check) -> impl Iterator<Item = (Boon, u8)> {
         let resisted = || check.targets.iter().filter(|_| check.action.resists()).map(|&source| self.sheet(source));
         self.boons(check.who).filter_map(move |(boon, spirit)| {

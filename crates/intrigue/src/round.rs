@@ -26,7 +26,7 @@ impl Intrigue {
     }
 
     /// Uses up an action, or Water stance's second one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn use_action(
         &mut self,
         who: Who,
@@ -34,6 +34,18 @@ impl Intrigue {
         checked: bool,
         cx: &mut impl Context,
     ) -> Ruling {
+        let character = &self.state.characters[who];
+        let turn = character.turn;
+        if turn.actions > 0 || character.possession.is_some() {
+            self.ensure_may_act(who, types, checked, cx)?;
+        }
+        self.state.characters[who].turn =
+            Turn { actions: turn.actions.saturating_add(1), checked: checked || turn.checked, types };
+        Ok(())
+    }
+
+    #[cold]
+    fn ensure_may_act(&self, who: Who, types: Flags<ActionType>, checked: bool, cx: &mut impl Context) -> Ruling {
         let character = &self.state.characters[who];
         let turn = character.turn;
         if character.possession.is_some() {
@@ -67,8 +79,6 @@ impl Intrigue {
                 );
             }
         }
-        self.state.characters[who].turn =
-            Turn { actions: turn.actions.saturating_add(1), checked: checked || turn.checked, types };
         Ok(())
     }
 
@@ -129,6 +139,7 @@ impl Intrigue {
         Ok(())
     }
 
+    #[inline(always)]
     pub(crate) fn end_round(&mut self, cx: &mut impl Context) -> Ruling {
         self.ensure_play_is_open()?;
         self.lapse();
@@ -157,7 +168,7 @@ impl Intrigue {
     }
 
     /// Works through the outcomes that are due, until one asks a question or the next round starts.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resolve_outcomes(&mut self, cx: &mut impl Context) {
         while let Some(&(objective, _)) = self.state.due.last() {
             if self.objective(objective).is_open() && self.reach_outcome(objective, cx) {

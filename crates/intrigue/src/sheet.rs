@@ -1,5 +1,6 @@
 //! A character's sheet: the part of them that play does not change.
 
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,16 @@ keywords! {
 
 impl Skill {
     pub const SOCIAL: [Self; 4] = [Self::Command, Self::Courtesy, Self::Games, Self::Performance];
+
+    /// The status rank, beside one's own, of those whom this skill Persuades more easily.
+    #[inline]
+    pub fn suits(self) -> Ordering {
+        match self {
+            Self::Command => Ordering::Less,
+            Self::Courtesy => Ordering::Greater,
+            _ => Ordering::Equal,
+        }
+    }
 
     #[inline]
     pub fn group(self) -> SkillGroup {
@@ -165,12 +176,13 @@ impl Sheet {
         self.rings[ring as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn skill(&self, skill: Skill) -> u8 {
         self.skills[skill as usize].or(self.groups[skill.group() as usize]).unwrap_or(0)
     }
 
     /// A group's rank. Someone who has skills instead uses their best one in it.
+    #[inline(always)]
     pub fn group(&self, group: SkillGroup) -> u8 {
         let members = Skill::ALL.iter().filter(|skill| skill.group() == group);
         self.groups[group as usize].or_else(|| members.map(|&skill| self.skill(skill)).max()).unwrap_or(0)

@@ -50,6 +50,11 @@ impl<K: Keyword + PartialEq> Flags<K> {
         self.0 == 0
     }
 
+    #[inline]
+    pub fn bits(self) -> u8 {
+        self.0
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -282,6 +287,8 @@ pub struct State {
     pub due: Vec<(u8, i32)>,
     pub rolling: Option<Rolling>,
     pub last_check: Option<Resolved>,
+    /// The terms of that check's TN as they were, since the check itself changes some of them.
+    pub last_tn: Vec<(i32, String)>,
     pub modifiers: Vec<Modifier>,
     pub shares: Vec<Share>,
     pub requests: Vec<Request>,
@@ -306,6 +313,7 @@ impl State {
             due: Vec::new(),
             rolling: None,
             last_check: None,
+            last_tn: Vec::new(),
             modifiers: Vec::new(),
             shares: Vec::new(),
             requests: Vec::new(),

@@ -63,7 +63,7 @@ impl Intrigue {
         terms
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn composure(&self, who: Who) -> i32 {
         self.modified(who, Attribute::Composure)
     }
@@ -73,25 +73,27 @@ impl Intrigue {
         self.attribute(who, Attribute::Vigilance)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_compromised(&self, who: Who) -> bool {
         let strife = self.state.characters[who].strife;
         strife > 0 && strife > self.composure(who)
     }
 
     /// The ranks that someone rolls: a host may use their spirit's.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ranks(&self, who: Who, skill: Skill) -> u8 {
         let own = self.sheet(who).skill(skill);
-        self.state.characters[who].possession.map_or(own, |hold| own.max(self.sheet(hold.by).skill(skill)))
+        self.state.characters[who].possession.map_or(own, |hold| own.max(self.lent_ranks(hold.by, skill)))
+    }
+
+    #[cold]
+    fn lent_ranks(&self, spirit: Who, skill: Skill) -> u8 {
+        self.sheet(spirit).skill(skill)
     }
 
     /// Adds strife, or removes it if `amount` is negative.
-    #[inline]
-    pub(crate) fn add_strife(&mut self, who: Who, amount: i32, rule: &'static str, cx: &mut impl Context) {
-        if amount == 0 {
-            return;
-        }
+    #[inline(always)]
+    pub(crate) fn add_strife<C: Context>(&mut self, who: Who, amount: i32, rule: &'static str, cx: &mut C) {
         let before = self.state.characters[who].strife;
         let strife = (before + amount).clamp(0, *range::AMOUNT.end());
         self.state.characters[who].strife = strife;
@@ -106,7 +108,7 @@ impl Intrigue {
                 (strife - before).abs()
             );
         }
-        if before <= self.composure(who) && self.is_compromised(who) {
+        if C::LIVE && before <= self.composure(who) && self.is_compromised(who) {
             tell!(cx, Outcome: rule::STRIFE_COMPROMISED, self.is_open(who), "{} is Compromised.", self.name(who));
         }
     }

@@ -1,5 +1,7 @@
 //! Turning an attempt into a check: its ring, skill, TN and pool.
 
+use std::cmp::Ordering;
+
 use veilkeep_engine::{Keyword, Terms, Who};
 
 use crate::Intrigue;
@@ -40,25 +42,25 @@ impl Intrigue {
     /// The skill named, or else the best Social one, with ties going to the one that status favours.
     #[inline(always)]
     fn persuading_skill(&self, attempt: &Attempt) -> Skill {
-        attempt.skill.unwrap_or_else(|| {
-            let favoured =
-                |skill| attempt.targets.first().is_some_and(|&target| self.suits_status(attempt.who, target, skill));
-            let merit = |&skill: &Skill| self.ranks(attempt.who, skill) * 2 + u8::from(favoured(skill));
-            Skill::SOCIAL.into_iter().rev().max_by_key(merit).unwrap_or(Skill::Courtesy)
-        })
-    }
-
-    #[inline]
-    pub(crate) fn suits_status(&self, who: Who, target: Who, skill: Skill) -> bool {
-        let (Some(own), Some(theirs)) = (self.sheet(who).status, self.sheet(target).status) else { return false };
-        match skill {
-            Skill::Command => theirs / 10 < own / 10,
-            Skill::Courtesy => theirs / 10 > own / 10,
-            _ => theirs / 10 == own / 10,
+        if let Some(named) = attempt.skill {
+            return named;
         }
+        let standing = attempt.targets.first().and_then(|&target| self.standing(attempt.who, target));
+        let (mut best, mut most) = (Skill::Command, 0);
+        for skill in Skill::SOCIAL {
+            let merit = self.ranks(attempt.who, skill) * 2 + u8::from(standing == Some(skill.suits()));
+            (best, most) = (if merit > most { skill } else { best }, merit.max(most));
+        }
+        best
     }
 
-    #[inline]
+    /// The target's status rank beside the roller's, if both have one.
+    #[inline(always)]
+    fn standing(&self, who: Who, target: Who) -> Option<Ordering> {
+        Some((self.sheet(target).status? / 10).cmp(&(self.sheet(who).status? / 10)))
+    }
+
+    #[inline(always)]
     pub(crate) fn types(&self, action: Action) -> Flags<ActionType> {
         match action {
             Action::Persuade | Action::Entice { .. } | Action::Compel | Action::Unique { .. } => {
@@ -113,7 +115,7 @@ impl Intrigue {
         match check.action {
             Action::Persuade => {
                 attribute(Attribute::Vigilance);
-                let suits = self.suits_status(check.who, other, check.skill);
+                let suits = self.standing(check.who, other) == Some(check.skill.suits());
                 terms.modify(-i32::from(suits), || format!("{} suits their status", check.skill));
             }
             Action::Expel => attribute(Attribute::Focus),
@@ -150,12 +152,16 @@ impl Intrigue {
             if self.state.characters[other].stance == Ring::Air {
                 terms.term(if sheet.player && sheet.school_rank >= 4 { 2 } else { 1 }, || "their Air stance".into());
             }
-            if !self.state.items.is_empty() && self.sheet(check.who).is_spirit() {
-                let sacred = self.held_by(other).any(|item| self.state.items[item].sacred);
-                terms.modify(sacred.into(), || "they carry a Sacred item".into());
-            }
+            terms.modify(self.is_warded(check.who, other).into(), || "they carry a Sacred item".into());
         }
         terms
+    }
+
+    /// Whether `who` is a spirit, and `target` carries something Sacred.
+    #[inline(always)]
+    pub(crate) fn is_warded(&self, who: Who, target: Who) -> bool {
+        self.sheet(who).is_spirit()
+            && self.state.items.iter().any(|item| item.sacred && item.holder == target && item.quantity > 0)
     }
 
     #[inline(always)]
@@ -175,15 +181,16 @@ impl Intrigue {
         }
         let adversity = check.extras.edges.has(Edge::Adversity) || self.curse_on(check).is_some();
         pool.apply_traits(check.extras.edges.has(Edge::Distinction), adversity);
-        for (_, dice) in self.boon_rerolls(check) {
-            pool.may_reroll = pool.may_reroll.saturating_add(dice);
+        if !self.state.pacts.is_empty() {
+            pool.may_reroll =
+                self.boon_rerolls(check).fold(pool.may_reroll, |rerolls, (_, dice)| rerolls.saturating_add(dice));
         }
         pool.keep = pool.keep.saturating_add(check.extras.emboldened.into());
         pool
     }
 
     /// The spirit whose curse is an adversity on this check.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn curse_on(&self, check: &Check) -> Option<Who> {
         let curse = self.state.curses.iter().find(|curse| (curse.on, curse.ring) == (check.who, Some(check.ring)))?;
         (!check.extras.edges.has(Edge::Uncursed)).then_some(curse.by)

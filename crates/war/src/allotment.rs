@@ -168,9 +168,10 @@ impl War {
             cx,
             rule::SHIFT_VERSION,
             self.is_open(caster),
-            "{} shifts {} to Tier {tier}, at an Allotment of {cost}.",
+            "{} shifts {} to Tier {tier}{}, at an Allotment of {cost}.",
             self.name(caster),
-            old.name
+            old.name,
+            if old.name == new.name { String::new() } else { format!(" ({})", new.name) }
         );
         self.resize(&usage, place, allot, cx);
         self.trace(&usage, Trace::Version(place));
@@ -210,13 +211,10 @@ impl War {
             Occasion::Recheck => (rule::TIMING_RECHECK, "a new"),
             Occasion::Lowered => (rule::ALLOTMENT_LOWERED, "a new"),
         };
-        tell!(
-            cx,
-            rule,
-            self.sees_both(usage.caster, target),
-            "{} owes {new} Resist Check against {}.",
-            self.name(target),
-            self.version(usage).name
-        );
+        let (name, effect) = (self.name(target), &self.version(usage).name);
+        tell!(cx, rule, self.sees_both(usage.caster, target), "{name} owes {new} Resist Check against {effect}.");
+        if !self.is_seen(usage.caster) {
+            tell!(cx, rule, self.is_open(target), "Something unseen is working on {name}, who must resist.");
+        }
     }
 }

@@ -10,11 +10,16 @@ impl War {
     pub(crate) fn run(&mut self, order: &Order, cx: &mut impl Context) -> Ruling {
         match order {
             Order::Host(fiat) => {
-                if !matches!(**fiat, Fiat::Note(..)) {
+                // Placing is how the Host enters one character moving another, so it can outrun what is waiting.
+                let placing = matches!(**fiat, Fiat::Place(..));
+                if !placing && !matches!(**fiat, Fiat::Note(..)) {
                     self.land_waiting(cx);
                 }
                 self.decree(fiat, cx)?;
                 self.settle(cx);
+                if placing {
+                    self.land_waiting(cx);
+                }
                 Ok(())
             }
             _ if self.state.phase == Phase::Over => {

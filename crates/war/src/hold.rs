@@ -212,13 +212,21 @@ impl War {
                 blocked_through,
             }));
         }
+        let name = |what: &String| match what.as_str() {
+            SLOW => "Speed loss".into(),
+            what => veilkeep_engine::capital(what),
+        };
+        let until = || {
+            if *blocks > 0 { format!(", until Cycle {} ends", self.state.cycle + blocks - 1) } else { String::new() }
+        };
         tell!(
             cx,
             rule::TIMING_RESPONSE,
             self.is_seen(target),
-            "{} is free of {} from sources up to Tier {tier}.",
+            "{} is free of {} from sources up to Tier {tier}{}.",
             self.name(target),
-            list(lifts)
+            list(lifts.iter().map(name)),
+            until()
         );
         self.refigure(target, cx);
     }

@@ -261,18 +261,16 @@ impl War {
 
     fn announce(&self, usage: &Use, verb: &str, targets: Group, cx: &mut impl Context) {
         let (caster, effect, version) = (usage.caster, self.effect(usage.effect), self.version(usage));
-        let seen = || {
+        let named = || {
             targets
                 .iter()
-                .filter(|&target| self.is_seen(target) && effect.targets != Targets::Own)
+                .filter(|&target| self.shows_target(usage, target) && effect.targets != Targets::Own)
                 .map(|target| self.name(target))
         };
         let on = || {
-            if seen().next().is_some() {
-                format!(" {} {}", if verb == "extends" { "to" } else { "on" }, list(seen()))
-            } else {
-                String::new()
-            }
+            named().next().map_or(String::new(), |_| {
+                format!(" {} {}", if verb == "extends" { "to" } else { "on" }, list(named()))
+            })
         };
         let stand_in = if effect.stand_in { " (stand-in numbers)" } else { "" };
         tell!(
@@ -284,8 +282,8 @@ impl War {
             version.name,
             on()
         );
-        for unseen in targets.iter().filter(|&target| !self.is_seen(target)) {
-            tell!(cx, rule::TIMING_AT_ONCE, false, "It also reaches {}, who is hidden.", self.name(unseen));
+        for unseen in targets.iter().filter(|&target| !self.shows_target(usage, target)) {
+            tell!(cx, rule::TIMING_AT_ONCE, false, "It reaches {}, who is hidden.", self.name(unseen));
         }
         tell!(
             cx,

@@ -186,7 +186,7 @@ impl War {
 
     fn read_fiat(&self, words: &mut Words<'_>) -> Result<Fiat, Error> {
         let worn = |words: &mut Words<'_>| {
-            words.need("Endurance, Resolve or Passion", |words| {
+            words.need("an attribute that Wear lowers", |words| {
                 words.choose(Attribute::WORN.map(|attribute| (veilkeep_engine::Keyword::word(attribute), attribute)))
             })
         };

@@ -66,12 +66,12 @@ impl War {
             refuse!(rule::TARGET_AWARE, "{name} is not in the War.");
         }
         let why =
-            if combatant.indistinct { "cannot tell them from others" } else { "has neither seen nor sensed them" };
+            if combatant.indistinct { "cannot tell them from others" } else { "have neither seen nor sensed them" };
         require!(
             cx,
             self.can_pick_out(who, target),
             rule::TARGET_AWARE,
-            "{} cannot Target {name}, and {why}.",
+            "{} cannot Target {name}, as they {why}.",
             self.name(who)
         );
         Ok(())

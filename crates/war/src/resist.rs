@@ -121,7 +121,12 @@ impl War {
 
     pub(crate) fn resist(&mut self, who: Who, effect: Option<u16>, roll: &Roll, cx: &mut impl Context) -> Ruling {
         if self.owed_by(who, effect).is_none() {
-            refuse!(rule::RESIST_CHECK, "{} owes no such Resist Check.", self.name(who));
+            refuse!(
+                rule::RESIST_CHECK,
+                "{} owes no Resist Check{}.",
+                self.name(who),
+                if effect.is_some() { " against that" } else { "" }
+            );
         }
         // A counter that was waiting may make the Check needless.
         self.land_waiting(cx);
@@ -131,10 +136,10 @@ impl War {
         tell!(
             cx,
             rule::RESIST_CHECK,
-            self.is_open(who) && self.is_seen(usage.caster),
-            "{} has a net of {net:+} against {}.",
+            self.is_open(who),
+            "{} has a net of {}.",
             self.name(who),
-            self.version(&usage).name
+            if net == 0 { "0".into() } else { format!("{net:+}") }
         );
         if net >= FULL_RESIST {
             self.let_go(serial, who, "is wholly Resisted by", rule::RESIST_FULL, cx);

@@ -16,6 +16,7 @@ veilkeep_engine::rules! {
     ALLOTMENT_VARIABLE = "allotment.variable" {
         Subsystem "An Allotment written `a-b` is whatever the caster picks in that range. They can flex it in \
             anyone's Activation, at no points and no Exertion."
+        Ruling "While a Resist Check is owed, a flex waits for it like anything else that is not a response."
     }
     ALLOTMENT_LOWERED = "allotment.lowered" {
         Subsystem "When a Variable Allotment goes down, everyone under it makes a new Resist Check straight away. \

@@ -4,8 +4,9 @@ use veilkeep_engine::{Group, Quiet, Who, dice};
 
 use crate::War;
 use crate::cycle::FULL_SEGMENT;
+use crate::effect::Targets;
 use crate::sheet::Sheet;
-use crate::state::{Activation, Combatant, Phase, Sight};
+use crate::state::{Activation, Combatant, Phase, Sight, Use};
 
 /// Stand-in attributes for an enemy whose own are secret: a middling Tier 1 spirit.
 const TYPICAL: [i32; 6] = [30, 30, 20, 50, 35, 35];
@@ -17,6 +18,11 @@ impl War {
 
     pub(crate) fn sees_both(&self, a: Who, b: Who) -> bool {
         self.is_seen(a) && self.is_seen(b)
+    }
+
+    /// Whether the players know that `target` is under a use: they see them, or their own side chose them.
+    pub(crate) fn shows_target(&self, usage: &Use, target: Who) -> bool {
+        self.is_seen(target) || (self.effect(usage.effect).targets == Targets::Chosen && self.is_open(usage.caster))
     }
 
     /// Whether the players may see the numbers of `who`: their own side's, and those that the Host has revealed.

@@ -42,6 +42,11 @@ impl Point {
         Self([0, 1, 2].map(|axis| along(axis).clamp(-MAX_INCHES, MAX_INCHES)))
     }
 
+    /// As a command gives it.
+    pub fn typed(self) -> String {
+        self.numbers().iter().map(f64::to_string).collect::<Vec<_>>().join(" ")
+    }
+
     /// Its numbers, without a height of 0.
     pub fn numbers(self) -> Vec<f64> {
         self.0[..if self.0[2] == 0.0 { 2 } else { 3 }]
@@ -60,7 +65,7 @@ pub fn whole_inches(inches: f64) -> i32 {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.numbers().iter().map(f64::to_string).collect::<Vec<_>>().join(" "))
+        write!(f, "({})", self.typed().replace(' ', ", "))
     }
 }
 

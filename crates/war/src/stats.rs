@@ -142,7 +142,7 @@ impl War {
             cx,
             rule::STATS_CURRENT,
             self.is_open(who),
-            "{} is Restored {amount} {attribute}, now {}.",
+            "{} regains {amount} {attribute}, now {}.",
             self.name(who),
             self.unhalved::<i32>(who, attribute)
         );

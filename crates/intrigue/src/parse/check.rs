@@ -306,7 +306,7 @@ impl Intrigue {
                     "`{word}` costs {} and is used once a check, so {stated} cannot be spent on it.",
                     count(spend.cost(), "opportunity")
                 );
-                Err(Error::Refused(Box::new(Refusal { rule, message, waivable: false })))
+                Err(Error::Refused(Refusal::boxed(rule, false, || message)))
             }
             _ => Ok(Some(spend)),
         }

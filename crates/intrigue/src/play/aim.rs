@@ -65,8 +65,16 @@ impl Aim {
     /// Draws a whole roll's kept symbols in one step, where nobody watches and no reroll is to be chosen.
     #[inline(always)]
     pub(crate) fn draw(self, pool: Pool, cx: &mut impl Context) -> Option<Symbols> {
-        let dice = cx.unwatched().filter(|_| pool.must_reroll == 0 && pool.may_reroll == 0)?;
-        let hand = Outcomes::of(pool, self).draw(dice);
+        if pool.has_rerolls() || cx.unwatched().is_none() {
+            None
+        } else {
+            self.draw_from(Outcomes::of(pool, self), pool, cx)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn draw_from(self, outcomes: &Outcomes, pool: Pool, cx: &mut impl Context) -> Option<Symbols> {
+        let hand = outcomes.draw(cx.unwatched()?);
         Some(if hand.owed == [0, 0] { hand.symbols } else { self.roll_bonus_dice(pool, hand, cx) })
     }
 

@@ -1,6 +1,7 @@
 //! The program as a player: for `auto`, forecasts, advice and balancing. It gives the same commands as anyone else.
 
 mod aim;
+mod memory;
 mod outcomes;
 mod playable;
 mod skilled;
@@ -9,7 +10,8 @@ mod suggest;
 pub use aim::Aim;
 use veilkeep_engine::{Context, Play, Ruling, Who, refuse};
 
-use crate::command::{Action, Answer, Attempt, Deed, Few, Roll};
+use self::memory::Memory;
+use crate::command::{Action, Answer, Attempt, Few, Roll};
 use crate::objective::Kind;
 use crate::sheet::{Ring, Skill};
 use crate::state::Phase;
@@ -50,11 +52,15 @@ impl Intrigue {
         }
         self.ensure_play_is_open()?;
         self.ensure_present(who)?;
-        if self.can_check(who) && self.take_turn(who, cx)? { Ok(()) } else { self.pass(who, cx) }
+        if self.can_check(who) && self.take_turn(who, &mut Memory::default(), cx)? {
+            Ok(())
+        } else {
+            self.pass(who, cx)
+        }
     }
 
     /// Whether `who` still has an action with a check in this round.
-    #[inline]
+    #[inline(always)]
     fn can_check(&self, who: Who) -> bool {
         let character = &self.state.characters[who];
         let turn = character.turn;
@@ -65,6 +71,7 @@ impl Intrigue {
                 && !turn.types.has(crate::state::ActionType::Scheme))
     }
 
+    #[inline(never)]
     fn pay_what_is_owed(&mut self, who: Who, cx: &mut impl Context) -> Ruling {
         let skilled = self.sheet(who).play == Play::Skilled;
         if let Some(rolling) = self.state.rolling.take() {
@@ -112,7 +119,7 @@ impl Intrigue {
     }
 
     /// Whom `who` would work on for their objective.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn listener(&self, who: Who) -> Option<Who> {
         let id = self.state.characters[who].objective?;
         let brief = self.brief(id);
@@ -124,6 +131,7 @@ impl Intrigue {
         }
     }
 
+    #[cold]
     fn easiest_listener(&self, id: u8) -> Option<Who> {
         let objective = self.objective(id);
         let fresh = self.present().filter(|&other| !objective.pursuers.has(other) && !objective.listeners.has(other));
@@ -131,17 +139,15 @@ impl Intrigue {
     }
 
     /// Plays one character's turn, and tells whether they found anything to do.
-    #[inline(always)]
-    fn take_turn(&mut self, who: Who, cx: &mut impl Context) -> Ruling<bool> {
+    #[inline(never)]
+    fn take_turn(&mut self, who: Who, memory: &mut Memory, cx: &mut impl Context) -> Ruling<bool> {
         let Some(target) = self.listener(who) else { return Ok(false) };
         if self.sheet(who).play == Play::Skilled {
-            self.take_skilled_turn(who, target, cx)?;
+            self.take_skilled_turn(who, target, memory, cx)?;
             return Ok(true);
         }
-        if self.state.characters[who].possession.is_some() && self.is_compromised(who) {
-            self.act(who, &Deed::Unmask, cx)?;
-        }
-        self.check(&Attempt::new(who, Action::Persuade, Few::one(target)), &Roll::Aimed(Aim::PLAIN), &[], cx)?;
+
+        self.persuade_plainly(who, target, memory, cx)?;
         Ok(true)
     }
 }

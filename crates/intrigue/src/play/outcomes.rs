@@ -2,8 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rand_distr::Distribution;
-use rand_distr::weighted::WeightedAliasIndex;
+use rand::Rng;
 use rustc_hash::FxHashMap;
 use veilkeep_engine::Dice;
 
@@ -20,8 +19,7 @@ const SIZES: usize = MAX_DICE as usize + 1;
 const LEVELS: usize = Aim::ANY as usize + 1;
 
 pub struct Outcomes {
-    hands: Vec<Hand>,
-    alias: WeightedAliasIndex<f64>,
+    columns: Vec<Column>,
     by_tn: [Prospect; HOPELESS + 1],
     /// The chance of at least each number of opportunities.
     pub opportunities: [f32; LEVELS],
@@ -35,6 +33,31 @@ pub struct Prospect {
     /// From Persuade or Entice: outside Fire stance, and in it.
     pub momentum: [f32; 2],
     pub shortfall: f32,
+}
+
+/// One of many equally likely columns, shared by two hands.
+struct Column {
+    /// The first hand's share, out of 2⁶⁴.
+    first_share: u64,
+    hands: [Hand; 2],
+}
+
+/// Tops up each hand that is less likely than one column from a hand that is more so.
+fn columns(weighted: &[(Hand, f64)]) -> Vec<Column> {
+    let scaled = weighted.iter().map(|&(hand, chance)| (hand, chance * weighted.len() as f64));
+    let (mut short, mut tall): (Vec<_>, Vec<_>) = scaled.partition(|entry| entry.1 < 1.0);
+    let mut columns = Vec::new();
+    while let Some((hand, height)) = short.pop().or_else(|| tall.pop()) {
+        let donor = tall.pop_if(|_| height < 1.0);
+        columns.push(Column {
+            first_share: (height * 2f64.powi(64)) as u64,
+            hands: [hand, donor.map_or(hand, |donor| donor.0)],
+        });
+        if let Some((donor, spare)) = donor.map(|(donor, full)| (donor, full - (1.0 - height))) {
+            if spare < 1.0 { &mut short } else { &mut tall }.push((donor, spare));
+        }
+    }
+    columns
 }
 
 type Shelf = Box<[OnceLock<Box<Outcomes>>]>;
@@ -53,9 +76,12 @@ impl Outcomes {
             .get_or_init(|| Box::new(Self::new(pool, aim)))
     }
 
+    /// Walker's alias method, from one random number and with no branch to mispredict.
     #[inline(always)]
     pub fn draw(&self, dice: &mut Dice) -> Hand {
-        self.hands[self.alias.sample(dice)]
+        let scaled = u128::from(dice.next_u64()) * self.columns.len() as u128;
+        let column = &self.columns[(scaled >> 64) as usize];
+        column.hands[usize::from(scaled as u64 >= column.first_share)]
     }
 
     #[inline]
@@ -81,9 +107,7 @@ impl Outcomes {
                 mean(&|hand| (usize::from(hand.symbols.opportunities) >= least).into())
             }),
             strife: mean(&|hand| hand.symbols.strife.into()),
-            alias: WeightedAliasIndex::new(weighted.iter().map(|entry| entry.1).collect())
-                .expect("the chances add up to 1"),
-            hands: weighted.into_iter().map(|entry| entry.0).collect(),
+            columns: columns(&weighted),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use veilkeep_engine::{Error, Length, Lever, Measure, Panel, Playable, Quiet, Suggestion, Who, Words};
 
+use super::memory::Memory;
 use crate::Intrigue;
 use crate::command::{Command, Order, Roll, Spend};
 use crate::objective::Kind;
@@ -36,7 +37,7 @@ impl Intrigue {
     }
 
     /// Answers whatever play is held up for.
-    #[inline]
+    #[inline(always)]
     fn clear_the_way(&mut self, cx: &mut Quiet) {
         while self.state.phase != Phase::Acting || self.state.rolling.is_some() {
             if self.owing().is_none_or(|who| self.pay_what_is_owed(who, cx).is_err()) {
@@ -47,9 +48,20 @@ impl Intrigue {
     }
 }
 
+/// Most of a state's lists start empty, and clearing is quicker than copying nothing.
+#[inline(always)]
+fn refill<T: Clone>(list: &mut Vec<T>, start: &[T]) {
+    list.clear();
+    if !start.is_empty() {
+        list.extend_from_slice(start);
+    }
+}
+
 impl Playable for Intrigue {
     const ROUND: &'static str = "round";
     const EFFORT: u64 = 48_000;
+
+    type Memory = Memory;
 
     #[inline]
     fn rewind(&mut self, start: &Self) {
@@ -72,6 +84,7 @@ impl Playable for Intrigue {
             pacts,
             curses,
             goals,
+            last_tn: _,
             omens_drawn: _,
         } = &start.state;
         let state = &mut self.state;
@@ -80,15 +93,15 @@ impl Playable for Intrigue {
         state.characters.copy_from_slice(characters);
         state.objectives.copy_from_slice(objectives);
         state.items.copy_from_slice(items);
-        state.due.clone_from(due);
+        refill(&mut state.due, due);
         state.rolling.clone_from(rolling);
-        state.last_check.clone_from(last_check);
-        state.modifiers.clone_from(modifiers);
-        state.shares.clone_from(shares);
-        state.requests.clone_from(requests);
-        state.pacts.clone_from(pacts);
-        state.curses.clone_from(curses);
-        state.goals.clone_from(goals);
+        state.last_check = *last_check;
+        refill(&mut state.modifiers, modifiers);
+        refill(&mut state.shares, shares);
+        refill(&mut state.requests, requests);
+        refill(&mut state.pacts, pacts);
+        refill(&mut state.curses, curses);
+        refill(&mut state.goals, goals);
     }
 
     fn try_move(&mut self, command: &Command, cx: &mut Quiet) -> bool {
@@ -98,7 +111,14 @@ impl Playable for Intrigue {
         }
     }
 
-    fn play_out(&mut self, start: &Self, limit: u32, watching: Option<Who>, cx: &mut Quiet) -> Length {
+    fn play_out(
+        &mut self,
+        start: &Self,
+        limit: u32,
+        watching: Option<Who>,
+        memory: &mut Memory,
+        cx: &mut Quiet,
+    ) -> Length {
         // The odds of the ritual are a check's, so a forecast is of the intrigue that it opens.
         if self.state.phase == Phase::Commune {
             self.state.rolling = None;
@@ -123,8 +143,10 @@ impl Playable for Intrigue {
                 let character = &self.state.characters[who];
                 if character.objective.is_some() && character.present && self.can_check(who) {
                     // A refusal, such as for a pool past the limit, costs the turn.
-                    _ = self.take_turn(who, cx);
-                    self.clear_the_way(cx);
+                    if self.follow_habit(who, memory, cx).is_none() {
+                        _ = self.take_turn(who, memory, cx);
+                        self.clear_the_way(cx);
+                    }
                 }
             }
             _ = self.end_round(cx);

@@ -3,6 +3,7 @@
 use veilkeep_engine::{Context, Keyword, Ruling, Who};
 
 use super::Aim;
+use super::memory::Memory;
 use super::outcomes::Outcomes;
 use crate::command::{Action, Attempt, Deed, Detail, Edge, Few, Roll, Spend};
 use crate::dice::DieKind;
@@ -15,21 +16,31 @@ use crate::{Intrigue, check::Check};
 /// About what 1 off a TN, or one more die and keep, is worth in momentum.
 const EDGE: f32 = 0.35;
 
-/// Where a character stands in the race.
-struct Position {
+/// Where a character stands in the race, and what they have to hand. Worths are in thirds of a point of momentum, so that
+/// positions repeat and their plans can be remembered.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Position {
     /// What it is worth to cost the target 1 momentum; 0 if they have none.
-    erode: f32,
+    erode: u8,
     /// What it is worth to cost 1 momentum to those who work on this character.
-    threat: f32,
+    threat: u8,
+    /// What the target's true name would be worth.
+    name: u8,
     /// Whether more focus would raise a rival's difficulty.
     focus_guards: bool,
-    /// What the target's true name would be worth.
-    name: f32,
     discrediting: bool,
+    /// Whether the target is known for a spirit.
+    at_spirit: bool,
+    pub can_compel: bool,
+    gift: Option<u16>,
+    void_point: bool,
+    can_change_stance: bool,
+    /// Outside Void stance.
+    room_for_strife: u8,
 }
 
-#[derive(Clone, Copy)]
-struct Plan {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plan {
     stance: Ring,
     action: Action,
     opportunities: u8,
@@ -57,12 +68,18 @@ impl Intrigue {
         self.spend_well(cx)
     }
 
-    pub(super) fn take_skilled_turn(&mut self, who: Who, target: Who, cx: &mut impl Context) -> Ruling {
+    pub(super) fn take_skilled_turn(
+        &mut self,
+        who: Who,
+        target: Who,
+        memory: &mut Memory,
+        cx: &mut impl Context,
+    ) -> Ruling {
         self.recover_well(who, cx)?;
         if let Some(item) = self.gift_for_request(who) {
             self.act(who, &Deed::Offer(item), cx)?;
         }
-        let plan = self.plan(who, target);
+        let plan = self.recall_plan(who, target, self.position(who, target), memory);
         if plan.stance != self.state.characters[who].stance {
             self.act(who, &Deed::Stance(plan.stance), cx)?;
         }
@@ -126,76 +143,86 @@ impl Intrigue {
         (self.state.requests[request].rarity <= rarity.into()).then_some(item)
     }
 
+    /// The open objectives that would beat the one that `who` pursues.
+    fn rivals(&self, who: Who) -> impl Iterator<Item = u8> {
+        let own = self.state.characters[who].objective;
+        self.objectives()
+            .filter(move |&id| self.objective(id).is_open() && own.is_some_and(|own| self.opposes(own, id)))
+    }
+
+    fn focus_guards(&self, who: Who, rival: u8) -> bool {
+        let brief = self.brief(rival);
+        let by_focus = matches!(brief.kind, Kind::Curse | Kind::Possession | Kind::Appeal)
+            || (brief.kind.is_mortal() && brief.kind != Kind::Invoke);
+        brief.target == Some(who) && brief.difficulty.is_none() && by_focus
+    }
+
     fn position(&self, who: Who, target: Who) -> Position {
-        let (character, own) = (&self.state.characters[who], self.state.characters[who].objective.unwrap_or(0));
-        let left = |id| (self.difficulty::<i32>(id) - self.objective(id).momentum).max(1) as f32;
-        let (own_left, allies) = (left(own), self.objective(own).pursuers.len() as f32);
-        // A point of theirs is worth more of ours the nearer they are to the finish, compared with us.
-        let rate = |id| (own_left / left(id)).clamp(0.3, 1.5 * allies);
+        let (sheet, character) = (self.sheet(who), &self.state.characters[who]);
+        let own = character.objective.unwrap_or(0);
+        let left = |id| (self.difficulty::<i32>(id) - self.objective(id).momentum).max(1);
+        let (own_left, allies) = (left(own), self.objective(own).pursuers.len() as i32);
+        let at_spirit = self.sheet(target).is_spirit() && (!self.state.veiled || sheet.is_spirit());
+        let named = character.knows_names.has(target);
+        // The humblest gift that brings the TN down to 1, or else the finest.
+        let needed = self.sheet(target).intrigue - 1;
+        let gift = at_spirit
+            .then(|| self.gifts(who).min_by_key(|gift| ((needed - i32::from(gift.1)).max(0), gift.1)))
+            .flatten();
         let mut position = Position {
-            erode: 0.0,
-            threat: 0.0,
-            focus_guards: false,
-            name: 0.0,
+            name: if sheet.way_of_names && !named { 2 * (own_left / allies - 1).clamp(0, 5) as u8 } else { 0 },
             discrediting: self.brief(own).kind == Kind::Discredit,
+            at_spirit,
+            can_compel: at_spirit && sheet.way_of_names && named,
+            gift: gift.map(|gift| gift.0 as u16),
+            void_point: character.void_points > 0,
+            can_change_stance: character.turn.actions == 0,
+            room_for_strife: self.room_for_strife(who, Ring::Air),
+            ..Position::default()
         };
-        for id in self.objectives().filter(|&id| self.objective(id).is_open() && self.opposes(own, id)) {
-            let (brief, objective) = (self.brief(id), self.objective(id));
-            if objective.momentum > 0 && self.state.characters[target].objective == Some(id) {
-                position.erode = rate(id);
+        for id in self.rivals(who) {
+            let (objective, at_me) = (self.objective(id), self.brief(id).target == Some(who));
+            let erodible = objective.momentum > 0 && self.state.characters[target].objective == Some(id);
+            if erodible || at_me {
+                // A point of theirs is worth more of ours the nearer they are to the finish, compared with us.
+                let rate = (3 * own_left / left(id)).clamp(1, (4 * allies + 1).min(40)) as u8;
+                position.erode = if erodible { rate } else { position.erode };
+                position.threat = position
+                    .threat
+                    .saturating_add(rate.saturating_mul(u8::from(at_me) * objective.pursuers.len() as u8));
+                position.focus_guards |= self.focus_guards(who, id);
             }
-            if brief.target == Some(who) {
-                position.threat += rate(id) * objective.pursuers.len() as f32;
-                position.focus_guards |= brief.difficulty.is_none()
-                    && !matches!(
-                        brief.kind,
-                        Kind::Awe | Kind::Discern | Kind::Discredit | Kind::Invoke | Kind::Rumor | Kind::Unveil
-                    );
-            }
-        }
-        if self.sheet(who).way_of_names && !character.knows_names.has(target) {
-            position.name = 0.6 * (own_left / allies - 1.0).clamp(0.0, 5.0);
         }
         position
     }
 
-    fn plan(&self, who: Who, target: Who) -> Plan {
-        let (sheet, character) = (self.sheet(who), &self.state.characters[who]);
-        let position = self.position(who, target);
-        let spirit = self.sheet(target).is_spirit() && (!self.state.veiled || sheet.is_spirit());
-        let can_compel = spirit && sheet.way_of_names && character.knows_names.has(target);
-        // The humblest gift that brings the TN down to 1, or else the finest.
-        let needed = self.sheet(target).intrigue - 1;
-        let gift =
-            spirit.then(|| self.gifts(who).min_by_key(|gift| ((needed - i32::from(gift.1)).max(0), gift.1))).flatten();
-        let highest = sheet.rings.into_iter().max().unwrap_or(0);
-
-        let mut best = Plan { stance: character.stance, action: Action::Persuade, opportunities: 0, worth: -1.0 };
+    #[inline(never)]
+    pub(super) fn plan(&self, who: Who, target: Who, position: Position) -> Plan {
+        let held = self.state.characters[who].stance;
+        let [erode, threat, name] =
+            [position.erode, position.threat, position.name].map(|thirds| f32::from(thirds) / 3.0);
+        let mut best = Plan { stance: held, action: Action::Persuade, opportunities: 0, worth: -1.0 };
         let actions = [
             Some(Action::Persuade),
-            gift.map(|gift| Action::Entice { item: gift.0 as u16 }),
-            can_compel.then_some(Action::Compel),
+            position.gift.map(|item| Action::Entice { item }),
+            position.can_compel.then_some(Action::Compel),
         ];
         for action in actions.into_iter().flatten() {
             let mut check = self.figure(&Attempt::new(who, action, Few::one(target)));
-            let open = self.spirit_aimed_at(&check).is_some();
-            for &stance in Ring::ALL {
+            let open = position.at_spirit && self.spirit_aimed_at(&check).is_some();
+            let legal = |stance: &Ring| {
+                (position.can_change_stance || *stance == held) && (action != Action::Compel || *stance == Ring::Void)
+            };
+            for stance in Ring::ALL.iter().copied().filter(legal) {
                 let special = match stance {
-                    Ring::Earth if open && position.erode > 0.0 => Some((1, position.erode)),
-                    Ring::Air if open && position.name > 0.0 => Some((3, position.name)),
+                    Ring::Earth if open && erode > 0.0 => Some((1, erode)),
+                    Ring::Air if open && name > 0.0 => Some((3, name)),
                     Ring::Fire if position.discrediting => Some((1, 3.0)),
-                    Ring::Fire if open && position.focus_guards => Some((2, position.threat)),
+                    Ring::Fire if open && position.focus_guards => Some((2, threat)),
                     _ => None,
                 };
-                let guard = if stance == Ring::Air { EDGE * position.threat } else { 0.0 };
-                let weak = sheet.ring(stance) + 1 < highest || (sheet.ring(stance) < highest && sheet.ring(stance) < 2);
-                let promising =
-                    special.is_some() || guard > 0.0 || !weak || self.sheet(target).demeanor[stance as usize] < 0;
-                let legal = character.turn.actions == 0 || stance == character.stance;
-                if legal && if action == Action::Compel { stance == Ring::Void } else { promising } {
-                    check.ring = stance;
-                    self.weigh(&mut check, special, guard, &mut best);
-                }
+                check.ring = stance;
+                self.weigh(&check, special, if stance == Ring::Air { EDGE * threat } else { 0.0 }, &mut best);
             }
         }
         best
@@ -203,7 +230,7 @@ impl Intrigue {
 
     /// Puts `check` in `best` if it is worth more. `special` is a number of opportunities, and what they would be worth.
     #[inline]
-    fn weigh(&self, check: &mut Check, special: Option<(u8, f32)>, guard: f32, best: &mut Plan) {
+    fn weigh(&self, check: &Check, special: Option<(u8, f32)>, guard: f32, best: &mut Plan) {
         let (who, stance, action) = (check.who, check.ring, check.action);
         let (tn, mut pool) = (self.tn(check), self.pool(check));
         if self.state.characters[who].void_points > 0 && action != Action::Compel {
@@ -265,7 +292,7 @@ impl Intrigue {
             }
             Ring::Fire => {
                 let provoke = target.filter(|_| self.pursued(who, Kind::Discredit).is_some()).map(Spend::Provoke);
-                let guarded = || spirit.zip(own).is_some_and(|(spirit, _)| self.position(who, spirit).focus_guards);
+                let guarded = || spirit.is_some() && self.rivals(who).any(|id| self.focus_guards(who, id));
                 let focus = || (unspent >= 2 && guarded()).then_some(Spend::Focus).and_then(able);
                 provoke.and_then(able).or_else(focus).or_else(|| able(Spend::Spur(social.then(|| self.ally(who))??)))
             }

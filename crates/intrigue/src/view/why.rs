@@ -13,7 +13,7 @@ impl Intrigue {
             let rolling =
                 self.state.rolling.as_ref().map(|rolling| (&rolling.check, self.tn_as_rolled(&rolling.check)));
             return match rolling
-                .or_else(|| self.state.last_check.as_ref().map(|last| (&last.check, last.tn_terms.clone())))
+                .or_else(|| self.state.last_check.as_ref().map(|last| (&last.check, self.state.last_tn.clone())))
             {
                 Some((check, terms)) => Ok(vec![self.titled_tn(check, Explanation { terms, title: String::new() })]),
                 None => Ok(self.objectives().flat_map(|id| self.explain_objective(id)).collect()),

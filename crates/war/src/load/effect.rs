@@ -1,6 +1,6 @@
 //! Reading effects.
 
-use veilkeep_engine::{Field, Fields, Keyword, fold, same};
+use veilkeep_engine::{Field, Fields, Keyword, capital, fold, same};
 
 use crate::effect::{Allotment, Amount, Duration, Effect, Form, Kind, MAX_AMOUNT, Targets, Version};
 use crate::range::DEFAULT_RANGE;
@@ -26,7 +26,10 @@ fn read_effect(field: &Field<'_>) -> Effect {
     let mut versions: Vec<Version> = Vec::new();
     let listed = table.need("versions");
     for field in listed.iter().flat_map(Field::list) {
-        let version = read_version(&field, versions.first().map_or_else(|| title(&id), |first| first.name.clone()));
+        let version = read_version(
+            &field,
+            versions.first().map_or_else(|| capital(&id.replace(['-', '_'], " ")), |first| first.name.clone()),
+        );
         if versions.iter().any(|earlier| earlier.tier == version.tier) {
             field.fault(format!("`{id}` has two Tier {} versions. Give each its own `tier`.", version.tier));
         } else {
@@ -52,12 +55,6 @@ fn read_effect(field: &Field<'_>) -> Effect {
         versions,
         id,
     }
-}
-
-/// "swinging-censer" as "Swinging censer".
-fn title(id: &str) -> String {
-    let mut letters = id.chars().map(|c| if c == '-' || c == '_' { ' ' } else { c });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// Reads a number, or text in one of the notations that `parse` knows.

@@ -11,6 +11,8 @@ impl Playable for War {
     const ROUND: &'static str = "Cycle";
     const EFFORT: u64 = 8_000;
 
+    type Memory = ();
+
     fn rewind(&mut self, start: &Self) {
         // Named one by one, so that each list keeps its memory and a new field cannot be forgotten.
         let State { cycle, phase, schedule, turn, combatants, uses, next_serial, holds, traces, marks } = &start.state;
@@ -28,7 +30,7 @@ impl Playable for War {
         self.run(&command.0, cx).is_ok()
     }
 
-    fn play_out(&mut self, _: &Self, limit: u32, _: Option<Who>, cx: &mut Quiet) -> Length {
+    fn play_out(&mut self, _: &Self, limit: u32, _: Option<Who>, (): &mut (), cx: &mut Quiet) -> Length {
         while self.state.phase != Phase::Over && self.stands(Side::Holy) && self.stands(Side::Unholy) {
             if self.state.cycle > limit {
                 return Length { decided: None, finished: false };

@@ -20,7 +20,7 @@ impl War {
         let targets = |word, targets: veilkeep_engine::Group| {
             with(word, (!targets.is_empty()).then(|| targets.iter().map(id).collect::<Vec<_>>().join(" ")))
         };
-        let point = |word, point: Option<crate::state::Point>| with(word, point.map(|point| point.to_string()));
+        let point = |word, point: Option<crate::state::Point>| with(word, point.map(|point| point.typed()));
         let effect = |effect: u16| &self.effect(effect).id;
         let words = match *deed {
             Deed::Initiate(ref cast @ Cast { tier, allot, moving, spot, .. }) => {
@@ -45,8 +45,8 @@ impl War {
             Deed::Flex(which, allot) => format!("flex {} {allot}", effect(which)),
             Deed::Shift(which, tier, _) => format!("shift {} {tier}", effect(which)),
             Deed::End(which, on) => format!("end {}{}", effect(which), targets("on", on)),
-            Deed::Throw(which, spot) => format!("throw {} {spot}", effect(which)),
-            Deed::Move(to) => format!("move {to}"),
+            Deed::Throw(which, spot) => format!("throw {} {}", effect(which), spot.typed()),
+            Deed::Move(to) => format!("move {}", to.typed()),
             Deed::Strike(target, moving, _) => format!("strike {}{}", id(target), point("moving", moving)),
             Deed::Ready => "ready".into(),
             Deed::Carry(_) => "carry".into(),

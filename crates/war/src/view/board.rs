@@ -3,7 +3,7 @@
 use veilkeep_engine::{Board, Cell, Keyword, Panel, Seat, Tone, Who, list};
 
 use crate::War;
-use crate::effect::Targets;
+
 use crate::sheet::{Attribute, Side};
 use crate::state::{Hold, Phase, SEGMENTS, Sight, Stage, Status, Use, inches};
 use crate::stats::Derived;
@@ -35,22 +35,14 @@ impl War {
             .iter()
             .skip(self.state.turn + 1)
             .filter(|activation| self.combatant(activation.who).is_standing());
-        let to_come: Vec<String> = to_come
-            .take(8)
-            .map(|next| {
-                format!("{} {} ({})", self.sheet(next.who).id, next.points, SEGMENTS[usize::from(next.segment)])
-            })
-            .collect();
+        let to_come: Vec<String> =
+            to_come.take(8).map(|next| format!("{} ({})", self.sheet(next.who).id, next.points)).collect();
         let then = if to_come.is_empty() { "a new Cycle".into() } else { to_come.join(", ") };
         let panels = vec![
             Panel::new("", cast.iter().map(|&who| self.combatant_row(who, host))),
             Panel::new("", casters.map(|who| self.allotment_row(who, host))),
             Panel::new("", effects.map(|usage| self.effect_row(usage, host))),
-            Panel::new(
-                "",
-                (host && self.active().is_some())
-                    .then(|| vec![Cell::faint(format!("Then, with points (Segment): {then}"))]),
-            ),
+            Panel::new("", (host && self.active().is_some()).then(|| vec![Cell::faint(format!("Next: {then}"))])),
         ];
         Board { heading: format!("{} · {when}", self.setup.title), panels }
     }
@@ -127,21 +119,26 @@ impl War {
         let target = |hold: &Hold| {
             let state = match hold.stage {
                 Stage::Owed(_) => " (Check owed)",
-                Stage::Waiting if host => " (not landed)",
+                Stage::Waiting => " (not landed)",
+                _ if !host && !self.is_seen(hold.target) => "",
                 _ if !self.reaches(usage, hold.target) => " (out of Range)",
                 _ if host && !self.is_figured(usage, hold.target) => " (not figured)",
                 _ => "",
             };
             format!("{}{state}", self.label(hold.target, host))
         };
-        let targets = self.holds_of(usage.serial).filter(|hold| host || self.is_seen(hold.target)).map(target);
+        let targets = self
+            .holds_of(usage.serial)
+            .filter(|hold| host || self.shows_target(usage, hold.target))
+            .map(target)
+            .collect::<Vec<_>>();
         let size = if host || self.is_open(usage.caster) { format!(", {}", self.cost(usage)) } else { String::new() };
         let name = format!(
             "{}{}",
             if host { &effect.id } else { &version.name },
             if effect.stand_in { " (stand-in)" } else { "" }
         );
-        let on = if effect.targets == Targets::Nobody { String::new() } else { format!("on {}", list(targets)) };
+        let on = if targets.is_empty() { String::new() } else { format!("on {}", list(targets)) };
         vec![
             Cell::faint(format!("  {}", self.label(usage.caster, host))),
             Cell::plain(name),
