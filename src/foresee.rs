@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use veilkeep_campaign::{Access, Campaign};
-use veilkeep_engine::{Error, Playable, Table, Words};
+use veilkeep_engine::{Error, Play, Playable, Table, Words};
 use veilkeep_forecast::{Balance, Forecast, MAX_ROUNDS, MAX_RUNS, Options};
 
 use crate::games::{Rules, with_game};
@@ -27,6 +27,9 @@ struct Moment {
     /// Count a playout as unfinished after this many rounds or Cycles.
     #[arg(long, value_name = "N", default_value_t = Options::default().rounds, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_ROUNDS)))]
     rounds: u32,
+    /// Have the players' characters play plainly, as newcomers might.
+    #[arg(long)]
+    plain_party: bool,
     /// The seed of the dice.
     #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
     seed: u64,
@@ -98,7 +101,12 @@ impl Moment {
         if let Some(script) = &self.script {
             session.play_script(Script::open(script)?, false)?;
         }
-        Ok(session.table.game().clone())
+        let mut game = session.table.game().clone();
+        if self.plain_party {
+            let players: Vec<_> = game.cast().map(|(_, who)| who).filter(|&who| game.is_player(who)).collect();
+            players.into_iter().for_each(|who| game.set_play(who, Play::Plain));
+        }
+        Ok(game)
     }
 
     fn options(&self, runs: u64) -> Options {

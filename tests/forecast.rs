@@ -211,10 +211,10 @@ fn a_skilled_party_loses_a_war_at_most_half_as_often() {
 }
 
 /// Ume's choices in a duel, each as a stance, a ring value, the TN against Ito, and Ito's TN against her.
-const STANCES: [(&str, u8, u8, u8); 4] = [("air", 2, 3, 3), ("earth", 1, 3, 2), ("water", 2, 2, 2), ("void", 3, 3, 2)];
+const STANCES: [(&str, u8, u8, u8); 3] = [("air", 3, 3, 3), ("water", 2, 2, 2), ("void", 1, 3, 2)];
 
 /// Ume's chance with best play after each first move, by value iteration. A move is a stance and whether to spend a Void
-/// point. She has no Fire and no helper, and a mortal opponent, so opportunities add little and are left out.
+/// point. Against a mortal, with no ally and no limit to her strife, Air and Water opportunities buy her nothing.
 fn solve_duel(needed: usize, rival_needs: usize) -> Vec<((&'static str, bool), f64)> {
     let moves: Vec<_> = STANCES
         .iter()
@@ -252,10 +252,10 @@ fn solve_duel(needed: usize, rival_needs: usize) -> Vec<((&'static str, bool), f
 
 #[test]
 fn advice_is_within_two_points_of_the_best_move() {
-    for (needed, rival_needs) in [(1, 1), (2, 1), (2, 2), (3, 2), (3, 3), (4, 3)] {
+    for (needed, rival_needs) in [(1, 1), (2, 1), (2, 2), (3, 2), (3, 3), (4, 3), (2, 5), (5, 6), (6, 9)] {
         let table = open::<Intrigue>(
             &duel(
-                "rings = { air = 2, earth = 1, fire = 0, water = 2, void = 3 }, void_points = 1",
+                "rings = { air = 3, earth = 0, fire = 0, water = 2, void = 1 }, void_points = 1",
                 needed,
                 rival_needs,
             ),

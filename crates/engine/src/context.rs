@@ -147,7 +147,7 @@ macro_rules! tell {
             C::LIVE
         }
         if live(&*$cx) {
-            let (text, weight) = (format!($($text)+), $crate::Weight::$weight);
+            let (text, weight) = ($crate::capital(&format!($($text)+)), $crate::Weight::$weight);
             $crate::Context::record($cx, $crate::Event { rule: $rule.into(), text, public: $public, weight });
         }
     }};

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Error, Game, Panel, Quiet, Who, Words};
+use crate::{Error, Game, Panel, Play, Quiet, Who, Words};
 
 /// Something that is true or not when a playout stops.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +85,9 @@ pub trait Playable: Game {
 
     /// Tells, in the order of [`Self::measures`], whether each holds after a playout from `start`.
     fn measure(&self, start: &Self, holds: impl FnMut(bool));
+
+    /// Sets how well the program plays `who`.
+    fn set_play(&mut self, who: Who, play: Play);
 
     /// The character whose success stands for the players'.
     fn party(&self) -> Option<Who>;

@@ -26,7 +26,10 @@ fn parse<G: Game>(game: &G, words: &mut Words<'_>) -> Result<(G::Command, bool),
 pub(crate) fn play<G: Game>(game: &mut G, line: &str, seed: u64, number: usize) -> Result<Live, Error> {
     let (command, waived) = parse(game, &mut Words::new(line))?;
     let mut cx = Live::new(dice(seed, number as u64));
-    cx.waiving(waived, |cx| game.apply(&command, cx))?;
+    cx.waiving(waived, |cx| game.apply(&command, cx)).map_err(|mut refusal| {
+        refusal.message += if waived { " No waiver can make sense of that." } else { "" };
+        refusal
+    })?;
     Ok(cx)
 }
 

@@ -282,6 +282,7 @@ impl Intrigue {
         self.state.modifiers.push(Modifier::once(helped, Change::Help(helper), scope));
     }
 
+    #[inline(always)]
     pub(crate) fn can_calm_down(&self, who: Who) -> bool {
         2 * self.state.characters[who].strife > self.composure(who)
     }

@@ -17,7 +17,7 @@ impl Intrigue {
             cx,
             rule::CURSE_OUTCOME,
             false,
-            "It bites once it has a ring: `curse {} RING [scenes N]`.",
+            "Choose the ring that it is an adversity in, now or later: `curse {} RING [scenes N]`.",
             self.sheet(on).id
         );
     }
@@ -81,7 +81,7 @@ impl Intrigue {
             cx,
             rule::POSSESSION_OUTCOME,
             public,
-            "{} is Possessed. The form of {name} vanishes, and it stays on inside them.",
+            "{} is Possessed. {name} is inside them, and has no form of its own.",
             self.name(host)
         );
         tell!(cx, rule::POSSESSED_CONDITION, false, "It names a goal with `{} goal TEXT`.", self.sheet(spirit).id);
@@ -150,8 +150,9 @@ impl Intrigue {
             cx,
             rule::POSSESSED_CONDITION,
             self.is_open(host) && !self.state.veiled,
-            "{} spends this scene on the spirit's goal.",
-            self.name(host)
+            "{} spends this scene on the spirit's goal{}",
+            self.name(host),
+            self.goal_of(host).map_or(".".into(), |goal| format!(": {goal}"))
         );
         Ok(())
     }

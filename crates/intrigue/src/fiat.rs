@@ -87,12 +87,26 @@ impl Intrigue {
             Fiat::Destroy(item) => self.destroy(item, cx),
             Fiat::Note(ref text, public) => tell!(cx, "", public, "{text}"),
         }
-        // A question lapses with the objective that asked it.
-        if matches!(self.state.phase, Phase::Question(id) if self.objective(id).status == crate::state::Status::Failed)
-        {
-            self.drop_question(cx);
+        if let Phase::Question(asked) = self.state.phase {
+            self.review_outcomes(asked, fiat, cx);
         }
         Ok(())
+    }
+
+    /// An objective that is corrected before its outcome is tested again, and a question lapses with its objective.
+    fn review_outcomes(&mut self, asked: u8, fiat: &Fiat, cx: &mut impl Context) {
+        if let Fiat::Set(Number::Momentum(id) | Number::Difficulty(id), _) = *fiat
+            && let Some(place) = self.state.due.iter().position(|due| due.0 == id && self.objective(id).is_open())
+        {
+            match self.passes_test(id) {
+                Some(difficulty) => self.state.due[place].1 = difficulty,
+                None if id == asked => return self.drop_question(cx),
+                None => _ = self.state.due.remove(place),
+            }
+        }
+        if self.objective(asked).status == crate::state::Status::Failed {
+            self.drop_question(cx);
+        }
     }
 
     /// A number's name, its value, what it may be, and whether players may see it.

@@ -1,6 +1,6 @@
 //! Items, and the spirits sealed in them.
 
-use veilkeep_engine::{Context, Group, Rule, Ruling, Who, refuse, require, same, tell};
+use veilkeep_engine::{Context, Group, Rule, Ruling, Who, capital, refuse, require, same, tell};
 
 use crate::check::Check;
 use crate::setup::{Label, MAX_ITEMS};
@@ -77,7 +77,10 @@ impl Intrigue {
     }
 
     pub(crate) fn can_hold_spirit(&self, item: usize) -> bool {
-        self.state.items.get(item).is_some_and(|item| item.quantity > 0 && item.holds.is_none())
+        self.state
+            .items
+            .get(item)
+            .is_some_and(|item| item.quantity > 0 && item.holds.is_none() && self.state.characters[item.holder].present)
     }
 
     pub(crate) fn prepare_seal(
@@ -94,7 +97,8 @@ impl Intrigue {
         else {
             refuse!(
                 rule::SEAL_OUTCOME,
-                "That object is gone, or holds a spirit already. Name another: `{} seal in ITEM`.",
+                "{} is not at hand and empty. Name another: `{} seal in ITEM`.",
+                object.or(brief.object).map_or("The object".into(), |item| capital(self.item_name(item))),
                 maker.id
             );
         };
@@ -123,7 +127,7 @@ impl Intrigue {
                 cx,
                 rule::SEAL_TALISMAN,
                 false,
-                "Stability is {spare} spare momentum + Design {design} - the spirit's Scholar {scholar}, and at least 1."
+                "The talisman's Stability will be {spare} spare momentum + Design {design} - the spirit's Scholar {scholar}, and at least 1."
             );
         }
         Ok(Sealing { spirit, object, stability })

@@ -5,7 +5,7 @@ use veilkeep_engine::{Context, Keyword, Ruling, Who, count, refuse, require, tel
 use crate::check::{Check, Rolling};
 use crate::command::{Choice, Extras, Picks, Roll, Spend};
 use crate::dice::{Die, DieKind, Face, Hand, show};
-use crate::odds::{self, Step};
+use crate::odds::Step;
 use crate::{Intrigue, rule};
 
 impl Rolling {
@@ -97,8 +97,7 @@ impl Intrigue {
 
     /// The best next step toward the TN and the spends wished for.
     pub(crate) fn suggest(&self, rolling: &Rolling) -> Step {
-        let wanted = Spend::total(&rolling.wishes);
-        odds::best_step(rolling, self.goal(&rolling.check, wanted, None)).0
+        self.best_step(rolling, self.goal(&rolling.check, Spend::total(&rolling.wishes), None)).0
     }
 
     /// Makes every remaining choice with `pick`.
@@ -182,6 +181,10 @@ impl Intrigue {
         let owed: Vec<DieKind> = rolling.hand.iter().flat_map(|hand| hand.owed_kinds()).collect();
         if let ([kind], None, false) = (owed.as_slice(), rolling.bonus, rolling.by_hand) {
             self.take_step(&mut rolling, &Step::Bonus(*kind), &[], cx)?;
+        }
+        // A blank leaves nothing to choose.
+        if rolling.bonus.take_if(|die| die.face == Face::Blank && !rolling.by_hand).is_some() {
+            return self.settle(rolling, &[], cx);
         }
         self.state.rolling = Some(rolling);
         Ok(())

@@ -112,26 +112,28 @@ impl Intrigue {
         terms
     }
 
+    #[cold]
+    fn highest_in_status(&self) -> Option<Who> {
+        self.present().max_by_key(|&who| (self.sheet(who).status, self.vigilance(who)))
+    }
+
     fn formula<T: Terms>(&self, id: u8) -> T {
         let (brief, mut terms) = (self.brief(id), T::default());
-        let highest_status = || self.present().max_by_key(|&who| (self.sheet(who).status, self.vigilance(who)));
-        let target = if brief.kind == Kind::Rumor { highest_status() } else { brief.target };
+        let target = if brief.kind == Kind::Rumor { self.highest_in_status() } else { brief.target };
         let Some(target) = target.filter(|_| brief.kind != Kind::Offering) else {
             terms.term(1, || "any momentum will do".into());
             return terms;
         };
         let sheet = self.sheet(target);
         let of = |who: Who, what: &str| format!("{}'s {what}", self.name(who));
-        let attribute = |terms: &mut T, who, attribute: Attribute| {
-            terms.term(self.attribute(who, attribute), || of(who, attribute.word()))
-        };
+
         let skill = |terms: &mut T, skill: Skill| terms.term(sheet.skill(skill).into(), || format!("their {skill}"));
         match brief.kind {
             Kind::Awe | Kind::Discern | Kind::Rumor | Kind::Unveil => {
-                attribute(&mut terms, target, Attribute::Vigilance)
+                terms.term(self.vigilance(target), || of(target, "vigilance"))
             }
             Kind::Invoke | Kind::Discredit | Kind::Custom | Kind::Offering => {}
-            _ => attribute(&mut terms, target, Attribute::Focus),
+            _ => terms.term(self.attribute(target, Attribute::Focus), || of(target, "focus")),
         }
         match brief.kind {
             Kind::Pact if self.setup.plays(HouseRule::PactCombatPlusTwo) => {

@@ -27,31 +27,39 @@ pub struct Offer {
     pub open: Open,
     /// What follows the word in a command.
     pub takes: &'static str,
+    pub does: &'static str,
 }
 
-const fn offer(word: &'static str, ring: Option<Ring>, cost: u8, open: Open, takes: &'static str) -> Offer {
-    Offer { word, ring, cost, open, takes }
+const fn offer(
+    word: &'static str,
+    ring: Option<Ring>,
+    cost: u8,
+    open: Open,
+    takes: &'static str,
+    does: &'static str,
+) -> Offer {
+    Offer { word, ring, cost, open, takes, does }
 }
 
 pub const OFFERS: [Offer; 18] = [
-    offer("insight", Some(Ring::Air), 3, Open::AtSpirit, ""),
-    offer("erode", Some(Ring::Earth), 1, Open::AtSpirit, " N"),
-    offer("focus", Some(Ring::Fire), 2, Open::AtSpirit, ""),
-    offer("ease", Some(Ring::Water), 2, Open::AtSpirit, ""),
-    offer("center", Some(Ring::Void), 1, Open::AtSpirit, ""),
-    offer("strife", None, 1, Open::Always, " N"),
-    offer("assist", None, 2, Open::Always, " WHO"),
-    offer("read", Some(Ring::Air), 1, Open::Always, " WHO"),
-    offer("soothe", Some(Ring::Earth), 1, Open::Always, " WHO"),
-    offer("provoke", Some(Ring::Fire), 1, Open::Always, " WHO"),
-    offer("relax", Some(Ring::Water), 1, Open::Always, ""),
-    offer("attune", Some(Ring::Void), 1, Open::Always, " RING"),
-    offer("hinder", Some(Ring::Earth), 1, Open::Social, " WHO"),
-    offer("spur", Some(Ring::Fire), 1, Open::Social, " WHO"),
-    offer("flow", Some(Ring::Water), 1, Open::Social, ""),
-    offer("probe", Some(Ring::Void), 1, Open::Social, " WHO"),
-    offer("inflict", None, 1, Open::Always, " WHO CONDITION N"),
-    offer("note", None, 1, Open::Always, " N TEXT"),
+    offer("insight", Some(Ring::Air), 3, Open::AtSpirit, "", "learn its name or a secret"),
+    offer("erode", Some(Ring::Earth), 1, Open::AtSpirit, " N", "it loses momentum"),
+    offer("focus", Some(Ring::Fire), 2, Open::AtSpirit, "", "focus +1"),
+    offer("ease", Some(Ring::Water), 2, Open::AtSpirit, "", "next TN against it -1"),
+    offer("center", Some(Ring::Void), 1, Open::AtSpirit, "", "become Centered"),
+    offer("strife", None, 1, Open::Always, " N", "take less"),
+    offer("assist", None, 2, Open::Always, " WHO", "help their next"),
+    offer("read", Some(Ring::Air), 1, Open::Always, " WHO", "learn demeanor and strife"),
+    offer("soothe", Some(Ring::Earth), 1, Open::Always, " WHO", "they shed 2 strife"),
+    offer("provoke", Some(Ring::Fire), 1, Open::Always, " WHO", "they take 2 strife"),
+    offer("relax", Some(Ring::Water), 1, Open::Always, "", "shed 2 strife"),
+    offer("attune", Some(Ring::Void), 1, Open::Always, " RING", "next TN in it -1"),
+    offer("hinder", Some(Ring::Earth), 1, Open::Social, " WHO", "their next TN +1"),
+    offer("spur", Some(Ring::Fire), 1, Open::Social, " WHO", "their next TN -1"),
+    offer("flow", Some(Ring::Water), 1, Open::Social, "", "an `o` on the next check"),
+    offer("probe", Some(Ring::Void), 1, Open::Social, " WHO", "learn their objective"),
+    offer("inflict", None, 1, Open::Always, " WHO CONDITION N", "give a condition"),
+    offer("note", None, 1, Open::Always, " N TEXT", "anything else"),
 ];
 
 impl Spend {
@@ -81,7 +89,7 @@ impl Spend {
     }
 
     pub fn offer(&self) -> &'static Offer {
-        const OPTION: Offer = offer("that option", None, 1, Open::Always, "");
+        const OPTION: Offer = offer("that option", None, 1, Open::Always, "", "");
         OFFERS.get(self.row()).unwrap_or(&OPTION)
     }
 
@@ -273,9 +281,9 @@ impl Intrigue {
             cx,
             cost <= last.unspent,
             spend.rule(),
-            "`{word}` costs {}, and {} left.",
+            "`{word}` costs {}, and the check has {} left. Unspent ones lapse when anyone acts.",
             count(cost, "opportunity"),
-            if last.unspent == 1 { "1 is".into() } else { format!("{} are", last.unspent) }
+            last.unspent
         );
         if let Spend::Strife(_) = spend {
             require!(
@@ -290,6 +298,15 @@ impl Intrigue {
         Ok(())
     }
 
+    fn spend_word(&self, spend: &Spend) -> &str {
+        match *spend {
+            Spend::Option(technique, effect, _) => {
+                self.technique(technique).effects[usize::from(effect)].option.as_ref().map_or("", |option| &option.0)
+            }
+            _ => spend.offer().word,
+        }
+    }
+
     fn pay_for(&mut self, spend: &Spend, cx: &mut impl Context) {
         let Some(last) = &mut self.state.last_check else { return };
         last.unspent = last.unspent.saturating_sub(spend.cost());
@@ -298,7 +315,16 @@ impl Intrigue {
         let (who, general) = (check.who, rule::CHECK_OPPORTUNITIES);
         let spirit = self.spirit_aimed_at(&check).unwrap_or(who);
         let public = || self.is_open(who) && spend.other().is_none_or(|other| self.is_seen(other));
-        tell!(cx, spend.rule(), public(), "{} spends {}o on {}.", self.name(who), spend.cost(), spend.offer().word);
+        tell!(
+            cx,
+            spend.rule(),
+            public(),
+            "{} spends {}o on {}{}.",
+            self.name(who),
+            spend.cost(),
+            self.spend_word(spend),
+            spend.other().map_or(String::new(), |other| format!(" ({})", self.name(other)))
+        );
         match *spend {
             Spend::Insight(detail) => self.gain_insight(who, spirit, detail, cx),
             Spend::Erode(cost) => self.earn(spirit, -i32::from(cost.div_ceil(2)), rule::OPPORTUNITY_ERODE, cx),
@@ -333,7 +359,15 @@ impl Intrigue {
 
     pub(crate) fn grant(&mut self, modifier: Modifier, rule: Rule, cx: &mut impl Context) {
         self.state.modifiers.push(modifier);
-        tell!(cx, rule, self.is_open(modifier.who), "{} has {}.", self.name(modifier.who), self.describe(&modifier));
+        tell!(
+            cx,
+            rule,
+            self.is_open(modifier.who),
+            "{} {} {}.",
+            self.name(modifier.who),
+            if matches!(modifier.change, Change::Condition(_)) { "is" } else { "has" },
+            self.describe(&modifier)
+        );
     }
 
     fn gain_insight(&mut self, who: Who, spirit: Who, detail: Option<Detail>, cx: &mut impl Context) {

@@ -65,8 +65,13 @@ impl Intrigue {
                     cx,
                     false,
                     rule::ROUND_ONE_ACTION,
-                    "{name} has already acted in round {}. `end round` starts the next.",
-                    self.state.round
+                    "{name} has already acted in round {}{}. `end round` starts the next.",
+                    self.state.round,
+                    if character.stance == Ring::Water && turn.actions == 1 {
+                        ", and Water's second action cannot have a check"
+                    } else {
+                        ""
+                    }
                 );
             } else {
                 let shared = || list(types.iter().filter(|&kind| turn.types.has(kind)).map(Keyword::title));
@@ -136,6 +141,7 @@ impl Intrigue {
         for who in unrolled {
             self.check(&Attempt::new(who, Action::Initiative, Few::NONE), &Roll::Best, &[], cx)?;
         }
+        self.lapse();
         Ok(())
     }
 

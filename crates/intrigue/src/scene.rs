@@ -119,10 +119,10 @@ impl Intrigue {
             cx,
             rule::SCENE_COMPLICATIONS,
             false,
-            "`{}` wants this, at difficulty {}: {}.",
-            self.sheet(who).id,
-            complication.difficulty,
-            self.label(id)
+            "Their objective is `{}`: {}, at difficulty {}.",
+            self.brief(id).id,
+            self.label(id),
+            complication.difficulty
         );
         Ok(())
     }

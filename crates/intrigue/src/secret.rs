@@ -21,7 +21,7 @@ impl Intrigue {
         let sheet = self.sheet(who);
         match sheet.lore.guise.as_str() {
             _ if !self.is_veiled(who) => &sheet.name,
-            "" => "Stranger",
+            "" => "the stranger",
             guise => guise,
         }
     }
@@ -104,8 +104,17 @@ impl Intrigue {
     }
 
     pub(crate) fn learn_objective(&mut self, who: Who, about: Who, rule: Rule, cx: &mut impl Context) {
+        if self.is_veiled(about) {
+            tell!(
+                cx,
+                rule,
+                self.sheet(who).player && self.is_seen(about),
+                "What {} wants makes no sense yet.",
+                self.name(about)
+            );
+        }
         let Some(id) = self.state.characters[about].objective else {
-            tell!(cx, rule, self.sheet(who).player && !self.state.veiled, "{} pursues nothing.", self.name(about));
+            tell!(cx, rule, self.sheet(who).player && !self.is_veiled(about), "{} pursues nothing.", self.name(about));
             return;
         };
         let player = self.sheet(who).player;

@@ -96,7 +96,7 @@ impl Nets {
         }
     }
 
-    /// A row for `asked`, and for each other of `sizes` at which the odds change. `result` words what a Check deals.
+    /// A row for each of `sizes`, or if they are many, for `asked` and those at which the odds change. `result` words what a Check deals.
     pub fn by_allotment(
         sizes: impl Iterator<Item = i32>,
         asked: i32,
@@ -104,7 +104,8 @@ impl Nets {
         result: impl Fn(&Self) -> String,
     ) -> Panel {
         let mut sizes: Vec<i32> = sizes.collect();
-        sizes.dedup_by(|later, earlier| *later != asked && check(*later) == check(*earlier));
+        let crowded = sizes.len() > 8;
+        sizes.dedup_by(|later, earlier| crowded && *later != asked && check(*later) == check(*earlier));
         let row = |size: i32| {
             let nets = Self::of(check(size));
             let label = Cell::new(

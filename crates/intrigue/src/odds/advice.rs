@@ -18,6 +18,18 @@ pub enum Step {
     KeepBonus(bool),
 }
 
+/// What bonus successes are good for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Earn {
+    Nothing,
+    Momentum,
+    /// Momentum, in Fire stance.
+    WithFire,
+}
+
+/// How many further points of momentum a tie-break looks ahead to.
+const MOMENTUM_STEPS: u8 = 8;
+
 /// A chance as a number that sorts, with rounding errors gone so that equal chances tie.
 fn rank(chance: f64) -> i64 {
     (chance * 1e13).round() as i64
@@ -61,9 +73,9 @@ fn best_pick<M: Ord>(
     best
 }
 
-/// The step with the best chance of `goal`, and that chance. Ties go to reaching the TN at all, then to more
-/// successes, less strife and more opportunities.
-pub fn best_step(rolling: &Rolling, mut goal: Goal) -> (Step, f64) {
+/// The step with the best chance of `goal`, and that chance. Ties go to reaching the TN at all, then to the most
+/// momentum if bonus successes `earn` any, then to less strife and more opportunities.
+pub fn best_step(rolling: &Rolling, mut goal: Goal, earn: Earn) -> (Step, f64) {
     let pool = rolling.check.pool;
     if pool.size() > goal.max_dice() {
         goal = Goal::tn(goal.tn);
@@ -79,13 +91,23 @@ pub fn best_step(rolling: &Rolling, mut goal: Goal) -> (Step, f64) {
     {
         return found;
     }
+    let steps = if earn == Earn::Nothing { 0 } else { MOMENTUM_STEPS };
+    let mut beyond: Vec<Prospects> =
+        (1..=steps).map(|step| Prospects::new(pool, Goal::tn(goal.tn + 2 * step))).collect();
     let mut merit = |hand: Hand| {
-        let success = bare.of(hand);
-        // In twelfths of a success: a bonus ring die is worth about 7, and a bonus skill die about 8.
-        let successes =
-            12 * u32::from(hand.symbols.successes) + 7 * u32::from(hand.owed[0]) + 8 * u32::from(hand.owed[1]);
-        let successes = if success > 0.0 { successes } else { 0 };
-        (rank(wanted.of(hand)), rank(success), successes, Reverse(hand.symbols.strife), hand.symbols.opportunities)
+        let mut counted = hand;
+        if earn == Earn::WithFire && hand.symbols.successes >= goal.tn {
+            counted.symbols.successes += hand.symbols.strife;
+        }
+        let momentum: f64 = beyond.iter_mut().map(|prospects| prospects.of(counted)).sum();
+        (
+            rank(wanted.of(hand)),
+            rank(bare.of(hand)),
+            rank(momentum),
+            Reverse(hand.symbols.strife),
+            hand.symbols.opportunities,
+            hand.symbols.successes,
+        )
     };
     let (step, hand) = if let (Some(hand), Some(die)) = (rolling.hand, rolling.bonus) {
         let keep = pool.allows(die.face) && merit(hand.with(die)) > merit(hand);

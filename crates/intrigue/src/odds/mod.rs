@@ -8,7 +8,7 @@ mod prospect;
 mod report;
 mod table;
 
-pub(crate) use advice::{Step, best_step};
+pub(crate) use advice::Step;
 pub use report::chart;
 use veilkeep_engine::Error;
 

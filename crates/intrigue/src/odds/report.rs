@@ -2,7 +2,8 @@
 
 use veilkeep_engine::{Cell, Error, Explanation, Game, Keyword, Live, Panel, Tone, Words, dice, percent};
 
-use super::{Goal, MAX_GOAL, Step, best_step, chance};
+use super::advice::{Earn, best_step};
+use super::{Goal, MAX_GOAL, Step, chance};
 use crate::Intrigue;
 use crate::check::{Check, Rolling};
 use crate::command::{Action, Attempt, Few, Order, Spend};
@@ -54,6 +55,16 @@ impl Intrigue {
                 .filter(|_| self.stance_for(check) != Ring::Void)
                 .map(|most| (most + cancelled).saturating_sub(added.strife)),
         }
+    }
+
+    pub(crate) fn best_step(&self, rolling: &Rolling, goal: Goal) -> (Step, f64) {
+        let earn = match rolling.check.action {
+            Action::Persuade | Action::Entice { .. } | Action::Unique { .. } | Action::Technique(_) => {
+                if self.stance_for(&rolling.check) == Ring::Fire { Earn::WithFire } else { Earn::Momentum }
+            }
+            _ => Earn::Nothing,
+        };
+        best_step(rolling, goal, earn)
     }
 
     /// The resist that is owed, or the next character's Persuade.
@@ -118,7 +129,7 @@ impl Intrigue {
         if rolling.check.pool.size() > goal.max_dice() {
             chance(rolling.check.pool, goal)?;
         }
-        let (step, chance) = best_step(rolling, goal);
+        let (step, chance) = self.best_step(rolling, goal);
         let rows = [
             vec![Cell::faint("Dice"), Cell::plain(show(&rolling.dice))],
             vec![Cell::faint("Best"), Cell::new(step.line(), Tone::Strong)],
@@ -156,8 +167,9 @@ pub(crate) fn reason(rolling: &Rolling, step: &Step, chance: f64, goal: Goal) ->
         owed => format!("{} and {}; ", hand.symbols, veilkeep_engine::count(owed, "bonus die")),
     });
     match chance {
+        1.0.. if matches!(step, Step::Reroll(_)) => format!("{aim} is safe, and this may add to it"),
         1.0.. => format!("{gives}reaches {aim}"),
-        ..=0.0 => format!("{gives}nothing reaches {aim}, so this costs least"),
+        ..=0.0 => format!("{gives}nothing reaches {aim}, and this does best otherwise"),
         _ => format!("{gives}the best chance of {aim}, {}", percent(chance)),
     }
 }
@@ -167,7 +179,7 @@ impl Intrigue {
     pub(crate) fn suggestion(&self, rolling: &Rolling) -> String {
         let wished = Spend::total(&rolling.wishes);
         let goal = self.goal(&rolling.check, wished, None);
-        let (step, chance) = best_step(rolling, goal);
+        let (step, chance) = self.best_step(rolling, goal);
         format!("`{}` ({})", step.line(), reason(rolling, &step, chance, goal))
     }
 }

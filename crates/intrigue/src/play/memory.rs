@@ -24,7 +24,7 @@ const MAX_PLANS: usize = 50_000;
 pub struct Memory {
     /// By character.
     habits: Vec<Option<Habit>>,
-    plans: FxHashMap<(Who, u64, u64, Position), Plan>,
+    plans: FxHashMap<(Who, u64, u64, u64), Plan>,
 }
 
 /// A plain player's Persuade, found legal and worked out.
@@ -109,7 +109,7 @@ impl Intrigue {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn recall_plan(&self, who: Who, target: Who, position: Position, memory: &mut Memory) -> Plan {
         let mut modifiers = FxHasher::default();
         for modifier in self.state.modifiers.iter().filter(|modifier| modifier.who == who || modifier.who == target) {
@@ -126,7 +126,7 @@ impl Intrigue {
         if memory.plans.len() >= MAX_PLANS {
             memory.plans.clear();
         }
-        let key = (who, self.circumstances(who, target), modifiers.finish(), position);
+        let key = (who, self.circumstances(who, target), modifiers.finish(), position.key());
         let plan = *memory.plans.entry(key).or_insert_with(|| self.plan(who, target, position));
         debug_assert_eq!(plan, self.plan(who, target, position));
         plan

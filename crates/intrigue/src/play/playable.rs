@@ -1,6 +1,6 @@
 //! Playing a scene out, and saying how it went.
 
-use veilkeep_engine::{Error, Length, Lever, Measure, Panel, Playable, Quiet, Suggestion, Who, Words};
+use veilkeep_engine::{Error, Length, Lever, Measure, Panel, Play, Playable, Quiet, Suggestion, Who, Words};
 
 use super::memory::Memory;
 use crate::Intrigue;
@@ -16,7 +16,7 @@ impl Intrigue {
     }
 
     /// Whether `other` completing first would be a loss for those who pursue `own`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn opposes(&self, own: u8, other: u8) -> bool {
         let players = |id| self.objective(id).lead.is_some_and(|lead| self.sheet(lead).player);
         own != other
@@ -59,7 +59,7 @@ fn refill<T: Clone>(list: &mut Vec<T>, start: &[T]) {
 
 impl Playable for Intrigue {
     const ROUND: &'static str = "round";
-    const EFFORT: u64 = 48_000;
+    const EFFORT: u64 = 36_000;
 
     type Memory = Memory;
 
@@ -186,6 +186,10 @@ impl Playable for Intrigue {
             holds(self.state.curses.iter().any(|curse| curse.on == who));
             holds(character.possession.is_some());
         }
+    }
+
+    fn set_play(&mut self, who: Who, play: Play) {
+        self.setup_mut().sheets[who].play = play;
     }
 
     fn party(&self) -> Option<Who> {

@@ -11,14 +11,17 @@ use crate::modifier::Change;
 use crate::objective::Kind;
 use crate::sheet::{Ring, Skill, SkillGroup};
 use crate::state::Condition;
-use crate::{Intrigue, check::Check};
+use crate::{
+    Intrigue,
+    check::{Check, Resolved},
+};
 
 /// About what 1 off a TN, or one more die and keep, is worth in momentum.
 const EDGE: f32 = 0.35;
 
 /// Where a character stands in the race, and what they have to hand. Worths are in thirds of a point of momentum, so that
 /// positions repeat and their plans can be remembered.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default)]
 pub struct Position {
     /// What it is worth to cost the target 1 momentum; 0 if they have none.
     erode: u8,
@@ -39,6 +42,31 @@ pub struct Position {
     room_for_strife: u8,
 }
 
+impl Position {
+    /// All of it in one number, which is far quicker to look up.
+    #[inline]
+    pub fn key(self) -> u64 {
+        let Self {
+            erode,
+            threat,
+            name,
+            focus_guards,
+            discrediting,
+            at_spirit,
+            can_compel,
+            gift,
+            void_point,
+            can_change_stance,
+            room_for_strife,
+        } = self;
+        let flags = [focus_guards, discrediting, at_spirit, can_compel, void_point, can_change_stance]
+            .into_iter()
+            .fold(0, |bits, flag| bits << 1 | u8::from(flag));
+        let [low, high] = gift.unwrap_or(u16::MAX).to_le_bytes();
+        u64::from_le_bytes([erode, threat, name, flags, low, high, room_for_strife, 0])
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plan {
     stance: Ring,
@@ -49,6 +77,7 @@ pub struct Plan {
 
 impl Intrigue {
     /// The most strife that `who` should take from one check.
+    #[inline(always)]
     fn room_for_strife(&self, who: Who, stance: Ring) -> u8 {
         let character = &self.state.characters[who];
         if stance == Ring::Void || !character.unmasked {
@@ -58,6 +87,7 @@ impl Intrigue {
     }
 
     /// Makes a check with a care for strife, and spends what it gives.
+    #[inline(always)]
     pub(super) fn check_well(&mut self, attempt: &Attempt, opportunities: u8, cx: &mut impl Context) -> Ruling {
         let who = attempt.who;
         let aim = Aim {
@@ -81,7 +111,7 @@ impl Intrigue {
         }
         let plan = self.recall_plan(who, target, self.position(who, target), memory);
         if plan.stance != self.state.characters[who].stance {
-            self.act(who, &Deed::Stance(plan.stance), cx)?;
+            self.take_stance(who, plan.stance, cx)?;
         }
         let character = &self.state.characters[who];
         if plan.worth < EDGE
@@ -102,14 +132,18 @@ impl Intrigue {
         Ok(())
     }
 
+    #[inline(always)]
     fn recover_well(&mut self, who: Who, cx: &mut impl Context) -> Ruling {
+        if !self.can_calm_down(who) {
+            return Ok(());
+        }
         let character = &self.state.characters[who];
         if (!character.unmasked || character.possession.is_some()) && self.is_compromised(who) {
             return self.act(who, &Deed::Unmask, cx);
         }
         let spare_action = character.stance == Ring::Water && character.turn.actions == 1 && character.turn.checked;
         let free = spare_action && !character.turn.types.has(crate::state::ActionType::Support);
-        if free && self.can_calm_down(who) { self.act(who, &Deed::Calm, cx) } else { Ok(()) }
+        if free { self.act(who, &Deed::Calm, cx) } else { Ok(()) }
     }
 
     /// A rough measure of how well someone Persuades.
@@ -136,6 +170,7 @@ impl Intrigue {
         spare.filter_map(|item| Some((item, self.state.items[item].rarity?)))
     }
 
+    #[inline(always)]
     fn gift_for_request(&self, who: Who) -> Option<usize> {
         self.state.requests.first()?;
         let (item, rarity) = self.gifts(who).max_by_key(|gift| gift.1)?;
@@ -144,12 +179,14 @@ impl Intrigue {
     }
 
     /// The open objectives that would beat the one that `who` pursues.
+    #[inline(always)]
     fn rivals(&self, who: Who) -> impl Iterator<Item = u8> {
         let own = self.state.characters[who].objective;
         self.objectives()
             .filter(move |&id| self.objective(id).is_open() && own.is_some_and(|own| self.opposes(own, id)))
     }
 
+    #[inline(always)]
     fn focus_guards(&self, who: Who, rival: u8) -> bool {
         let brief = self.brief(rival);
         let by_focus = matches!(brief.kind, Kind::Curse | Kind::Possession | Kind::Appeal)
@@ -157,6 +194,7 @@ impl Intrigue {
         brief.target == Some(who) && brief.difficulty.is_none() && by_focus
     }
 
+    #[inline(always)]
     fn position(&self, who: Who, target: Who) -> Position {
         let (sheet, character) = (self.sheet(who), &self.state.characters[who]);
         let own = character.objective.unwrap_or(0);
@@ -262,14 +300,15 @@ impl Intrigue {
 
     /// Spends the last check's opportunities, the most useful first.
     pub(super) fn spend_well(&mut self, cx: &mut impl Context) -> Ruling {
-        while let Some(spend) = self.next_spend() {
+        while let Some(spend) =
+            self.state.last_check.as_ref().filter(|last| last.unspent > 0).and_then(|last| self.next_spend(last))
+        {
             self.spend(&spend, cx)?;
         }
         Ok(())
     }
 
-    fn next_spend(&self) -> Option<Spend> {
-        let last = self.state.last_check.as_ref().filter(|last| last.unspent > 0)?;
+    fn next_spend(&self, last: &Resolved) -> Option<Spend> {
         let (check, unspent) = (&last.check, last.unspent);
         let (who, spirit, social) = (check.who, self.spirit_aimed_at(check), check.skill.group() == SkillGroup::Social);
         let own = self.state.characters[who].objective;

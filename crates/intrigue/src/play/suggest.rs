@@ -125,6 +125,7 @@ impl Intrigue {
                     reason +=
                         &format!(", {:.1} momentum on average", prospect.momentum[usize::from(stance == Ring::Fire)]);
                 }
+                reason += if stance == Ring::Air { "; harder to sway" } else { "" };
                 let take_stance = (stance != character.stance).then(|| format!("{id} stance {}", stance.word()));
                 moves.push(Suggestion { lines: take_stance.into_iter().chain([line]).collect(), reason });
             }

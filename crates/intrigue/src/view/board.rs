@@ -1,6 +1,6 @@
 //! The board, and a character's sheet.
 
-use veilkeep_engine::{Board, Cell, Keyword, Panel, Seat, Tone, Who, count};
+use veilkeep_engine::{Board, Cell, Keyword, Panel, Seat, Tone, Who, count, same};
 
 use crate::Intrigue;
 use crate::objective::Kind;
@@ -30,7 +30,20 @@ impl Intrigue {
                 Tone::Notice,
             )]
         });
-        let panels = vec![Panel::new("", objectives), Panel::new("", characters), Panel::new("", requests)];
+        let names =
+            if let Seat::Player(who) = seat { self.state.characters[who].knows_names } else { Default::default() };
+        let names = names.iter().filter(|&spirit| {
+            self.is_seen(spirit) && !self.is_veiled(spirit) && !self.sheet(spirit).lore.true_name.is_empty()
+        });
+        let names = names.map(|spirit| {
+            vec![Cell::faint(format!(
+                "The true name of {} is {}.",
+                self.name(spirit),
+                self.sheet(spirit).lore.true_name
+            ))]
+        });
+        let panels =
+            vec![Panel::new("", objectives), Panel::new("", characters), Panel::new("", requests.chain(names))];
         Board { heading: format!("{} · {when}{marks}", self.setup.title), panels }
     }
 
@@ -70,7 +83,9 @@ impl Intrigue {
         };
         let tone = if character.turn.actions > 0 { Tone::Faint } else { Tone::Strong };
         let mut row = vec![Cell::new(format!("{marker} {}", if gm { &sheet.id } else { self.name(who) }), tone)];
-        row.extend(gm.then(|| Cell::plain(if sheet.name == sheet.id { "" } else { &sheet.name })));
+        let name =
+            if self.is_veiled(who) { format!("{} (as {})", sheet.name, self.name(who)) } else { sheet.name.clone() };
+        row.extend(gm.then(|| Cell::plain(if same(&name, &sheet.id) { String::new() } else { name })));
         row.push(Cell::plain(character.stance.title()));
         if gm || self.is_open(who) {
             let composure = self.composure(who);

@@ -27,7 +27,8 @@ impl Intrigue {
     fn spend_hint(&self) -> Option<String> {
         let last = self.state.last_check.as_ref().filter(|last| last.unspent > 0)?;
         let offers = self.affordable(last).filter(|offer| !matches!(offer.word, "inflict" | "note"));
-        let mut options: Vec<String> = offers.map(|offer| format!("`{}{}`", offer.word, offer.takes)).collect();
+        let mut options: Vec<String> =
+            offers.map(|offer| format!("`{}{}` ({})", offer.word, offer.takes, offer.does)).collect();
         if let crate::command::Action::Technique(id) = last.check.action {
             let own = self.technique(id).effects.iter().filter_map(|effect| effect.option.as_ref());
             options.extend(own.filter(|option| option.1 <= last.unspent).map(|option| format!("`{}`", option.0)));

@@ -1,6 +1,6 @@
 //! Playing a War out, and saying how it went.
 
-use veilkeep_engine::{Error, Keyword, Length, Lever, Measure, Panel, Playable, Quiet, Suggestion, Who, Words};
+use veilkeep_engine::{Error, Keyword, Length, Lever, Measure, Panel, Play, Playable, Quiet, Suggestion, Who, Words};
 
 use crate::War;
 use crate::command::Command;
@@ -9,7 +9,7 @@ use crate::state::{Phase, State};
 
 impl Playable for War {
     const ROUND: &'static str = "Cycle";
-    const EFFORT: u64 = 8_000;
+    const EFFORT: u64 = 7_000;
 
     type Memory = ();
 
@@ -66,6 +66,10 @@ impl Playable for War {
             holds(combatant.defeated);
             holds(combatant.was_overdrawn);
         }
+    }
+
+    fn set_play(&mut self, who: Who, play: Play) {
+        self.setup_mut().sheets[who].play = play;
     }
 
     fn party(&self) -> Option<Who> {

@@ -89,7 +89,7 @@ impl War {
         let mut panels = Vec::new();
         for supposed in &checks {
             let terms = self.explain_check(supposed);
-            let adjustments = ("Held", format!("{:+}: {terms}", terms.total()));
+            let adjustments = ("Held", terms.to_string());
             let chart =
                 match *supposed {
                     Supposed::Strike(who, target, ref roll) => {

@@ -70,7 +70,7 @@ impl War {
         let away = self
             .active()
             .filter(|&active| host && active != who)
-            .map(|active| format!(" ({})", inches(self.at(active).distance(combatant.at))));
+            .map(|active| format!(", {} off", inches(self.at(active).distance(combatant.at))));
         let mut row =
             vec![Cell::new(format!("{marker} {}", self.label(who, host)), tone), Cell::faint(sheet.side.word())];
         row.extend(Attribute::WORN.map(pool));
