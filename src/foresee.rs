@@ -42,9 +42,9 @@ struct Moment {
 pub struct ForecastArgs {
     #[command(flatten)]
     moment: Moment,
-    /// How many times to play the scene out.
-    #[arg(long, value_name = "N", default_value_t = Options::default().runs, value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
-    runs: u64,
+    /// How many times to play the scene out [default: 10000, or fewer for a large cast].
+    #[arg(long, value_name = "N",  value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
+    runs: Option<u64>,
 }
 
 #[derive(clap::Args)]
@@ -109,7 +109,7 @@ impl Moment {
         Ok(game)
     }
 
-    fn options(&self, runs: u64) -> Options {
+    fn options(&self, runs: Option<u64>) -> Options {
         Options { runs, rounds: self.rounds, seed: self.seed }
     }
 }
@@ -119,7 +119,7 @@ pub fn with_progress<G: Playable>(game: &G, options: Options) -> Result<Forecast
     let style = ProgressStyle::with_template("{bar:32} {percent}%, about {eta} left")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let (bar, shown) = (
-        ProgressBar::with_draw_target(Some(options.runs), ProgressDrawTarget::hidden()).with_style(style),
+        ProgressBar::with_draw_target(Some(options.runs_for(game)), ProgressDrawTarget::hidden()).with_style(style),
         std::sync::Once::new(),
     );
     let start = std::time::Instant::now();
@@ -151,7 +151,7 @@ fn advise_in<G: Playable>(game: &G, args: &AdviseArgs) -> Result<veilkeep_foreca
         (None, Some(next)) => next,
         (id, _) => game.who(&mut Words::new(id.as_deref().unwrap_or_default()))?,
     };
-    veilkeep_forecast::advise(game, who, args.gm, args.moment.options(1))
+    veilkeep_forecast::advise(game, who, args.gm, args.moment.options(None))
 }
 
 pub fn advise(args: &AdviseArgs, out: Output) -> Result<(), Failure> {

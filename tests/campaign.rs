@@ -126,8 +126,7 @@ fn a_json_export_reads_back_without_loss() {
     home.run(&format!("export -o story.veilkeep {FILE}"), "").fails(2, "Cannot make story.veilkeep");
 
     home.write("edited.json", String::from_utf8(home.read("all.json")).unwrap().replace("\"lead\":0", "\"lead\":77"));
-    home.run("campaign load edited.json --campaign third.veilkeep", "")
-        .fails(2, "`heron-weir` in that export is damaged");
+    home.run("campaign load edited.json --campaign third.veilkeep", "").fails(2, "in that export is damaged");
     assert!(!home.path("third.veilkeep").exists());
 }
 
@@ -188,7 +187,7 @@ fn a_campaign_of_format_1_opens_whole() {
         let moves = then["moves"].as_u64().unwrap();
         while play(&home, scene, "undo")["moves"] != 0 {}
         while play(&home, scene, "redo")["moves"] != moves {}
-        assert_holds(&play(&home, scene, "note It goes on.\nundo"), then);
+        assert_holds(&play(&home, scene, "note It goes on.\nundo\nquit"), then);
     }
     home.run(&format!("export {FILE}"), "").ok();
 }

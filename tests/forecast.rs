@@ -11,7 +11,7 @@ use veilkeep_war::War;
 use veilkeep_war::odds::{Check, Nets};
 
 fn runs(runs: u64) -> Options {
-    Options { runs, ..Options::default() }
+    Options { runs: Some(runs), ..Options::default() }
 }
 
 fn party<G: Playable>(scene: &str, playouts: u64) -> f64 {

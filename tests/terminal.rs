@@ -81,7 +81,10 @@ fn odds_at_the_prompt_suggest_a_keep_and_make_none() {
 #[test]
 fn the_same_seed_gives_the_same_game() {
     let game = |seed| {
-        Home::new().run(&format!("play lamp-bridge --script - --seed {seed}"), "auto iriel\nauto\nauto tamar\n").out
+        Home::new()
+            .run(&format!("play heron-weir --script - --seed {seed}"), "initiative\nauto\nsayo persuade heron")
+            .ok()
+            .out
     };
     assert_eq!(game(5), game(5));
     assert_ne!(game(5), game(6));

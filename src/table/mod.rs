@@ -143,7 +143,7 @@ impl<G: Playable> Session<G> {
                 }))
             }
             Own::Forecast => {
-                let runs = words.maybe_number(1..=MAX_RUNS as i32)?.map_or(Options::default().runs, |runs| runs as u64);
+                let runs = words.maybe_number(1..=MAX_RUNS as i32)?.map(|runs| runs as u64);
                 Request::Look(Box::new(move |table| {
                     Ok(panels(&foresee::with_progress(table.game(), Options { runs, ..Options::default() })?.panels()))
                 }))

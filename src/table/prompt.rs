@@ -70,10 +70,10 @@ impl<G: Playable> Keyboard<G> {
         let editor = match self {
             Self::Terminal(editor) => editor,
             Self::Pipe(script) => {
+                print(prompt);
                 let line = script.line()?;
-                if let Some(Ok(line)) = &line {
-                    print(&format!("{prompt}{}\n", line.trim().replace(char::is_control, " ")));
-                }
+                let typed = if let Some(Ok(line)) = &line { line.trim() } else { "" };
+                print(&(typed.replace(char::is_control, " ") + "\n"));
                 return Ok(line);
             }
         };

@@ -51,7 +51,7 @@ pub fn advise<G: Playable>(game: &G, who: Who, all_seeing: bool, options: Option
     let stages = 1 + field.len().div_ceil(FINALISTS).next_power_of_two().ilog2();
     let mut played = 0;
     for _ in 0..stages {
-        let runs = (effort(game) / u64::from(stages) / field.len() as u64).max(32);
+        let runs = (effort(game) / u64::from(stages) / field.len() as u64).max(16);
         field
             .iter_mut()
             .for_each(|(_, commands, score)| *score = *score + trial.score(game, commands, played..played + runs));

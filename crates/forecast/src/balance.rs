@@ -51,7 +51,7 @@ impl Search<'_> {
     fn miss<G: Playable>(&self, game: &G, lines: &[String]) -> Option<f64> {
         let (_, after) = rehearse(game, lines)?;
         (self.progress)();
-        Some(self.trial.score(&after, &[], 0..effort(game) / 8).wins.chance() - self.wanted)
+        Some(self.trial.score(&after, &[], 0..(effort(game) / 8).max(100)).wins.chance() - self.wanted)
     }
 
     /// The value in one direction that comes nearest, by bisection: a number is taken to push the chance one way only.

@@ -8,13 +8,13 @@ use veilkeep_engine::{Cell, Error, Measure, Panel, Playable, Quiet, Tone, dice, 
 pub const MAX_RUNS: u64 = 1_000_000_000;
 /// The most rounds that a playout may be given.
 pub const MAX_ROUNDS: u32 = 1000;
-const BATCH: u64 = 256;
+const BATCH: u64 = 128;
 
 /// How much to play.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    /// Playouts.
-    pub runs: u64,
+    /// Playouts. By default 10,000, or fewer for a cast so large that they would keep the table waiting.
+    pub runs: Option<u64>,
     /// A playout stops, unfinished, after this many rounds. The present one is the first.
     pub rounds: u32,
     /// The seed of the dice.
@@ -23,14 +23,20 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { runs: 10_000, rounds: 30, seed: 1 }
+        Self { runs: None, rounds: 30, seed: 1 }
     }
 }
 
 impl Options {
+    /// How many playouts of `game` that is.
+    pub fn runs_for(self, game: &impl Playable) -> u64 {
+        let cast = game.cast().count().max(10) as u64;
+        self.runs.unwrap_or((10_000 / (cast * cast)).max(3) * 100)
+    }
+
     /// The last round that a playout of `game` plays.
     pub(crate) fn limit(self, game: &impl Playable) -> Result<u32, Error> {
-        if !(1..=MAX_RUNS).contains(&self.runs) || !(1..=MAX_ROUNDS).contains(&self.rounds) {
+        if self.runs.is_some_and(|runs| !(1..=MAX_RUNS).contains(&runs)) || !(1..=MAX_ROUNDS).contains(&self.rounds) {
             return Err(Error::Input(format!("A forecast takes 1 to {MAX_RUNS} runs, of 1 to {MAX_ROUNDS} rounds.")));
         }
         if game.is_over() {
@@ -100,6 +106,7 @@ pub struct Forecast {
 /// Plays `game` out many times. `progress` is told of each batch's size.
 pub fn forecast<G: Playable>(game: &G, options: Options, progress: impl Fn(u64) + Sync) -> Result<Forecast, Error> {
     let (limit, measures, party, first_round) = (options.limit(game)?, game.measures(), game.party(), game.round());
+    let all_runs = options.runs_for(game);
     let empty = || Tally {
         measures: vec![0; measures.len()],
         decided: vec![0; options.rounds as usize + 1],
@@ -107,7 +114,7 @@ pub fn forecast<G: Playable>(game: &G, options: Options, progress: impl Fn(u64) 
         party: 0,
     };
     let play_batch = |(mut playout, mut memory, mut tally): (G, G::Memory, Tally), batch: u64| {
-        let (cx, runs) = (&mut Quiet(dice(options.seed, batch)), BATCH.min(options.runs - batch * BATCH));
+        let (cx, runs) = (&mut Quiet(dice(options.seed, batch)), BATCH.min(all_runs - batch * BATCH));
         for _ in 0..runs {
             playout.rewind(game);
             let length = playout.play_out(game, limit, None, &mut memory, cx);
@@ -129,19 +136,12 @@ pub fn forecast<G: Playable>(game: &G, options: Options, progress: impl Fn(u64) 
             .for_each(|(count, more)| *count += more);
         sum
     };
-    let batches = (0..options.runs.div_ceil(BATCH)).into_par_iter();
+    let batches = (0..all_runs.div_ceil(BATCH)).into_par_iter();
     let tally = batches
         .fold(|| (game.clone(), G::Memory::default(), empty()), play_batch)
         .map(|(.., tally)| tally)
         .reduce(empty, add);
-    Ok(Forecast {
-        runs: options.runs,
-        unit: G::ROUND,
-        first_round,
-        measures,
-        wish: party.map(|who| game.wish(who)),
-        tally,
-    })
+    Ok(Forecast { runs: all_runs, unit: G::ROUND, first_round, measures, wish: party.map(|who| game.wish(who)), tally })
 }
 
 impl Forecast {

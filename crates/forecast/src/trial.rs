@@ -10,7 +10,7 @@ use crate::Estimate;
 /// The playouts that a moment allows for this cast. Their cost grows faster than its size.
 pub fn effort<G: Playable>(game: &G) -> u64 {
     let cast = game.cast().count().max(6) as u64;
-    (G::EFFORT * 36 / (cast * cast)).max(600)
+    (G::EFFORT * 36 / (cast * cast)).max(300)
 }
 
 /// The commands that `lines` make and the game after them, if all are legal.
@@ -53,6 +53,8 @@ pub struct Trial {
 impl Trial {
     /// Each run has dice of its own number, so that whatever is compared meets the same luck.
     pub fn score<G: Playable>(&self, game: &G, commands: &[G::Command], runs: Range<u64>) -> Score {
+        // Each stretch of runs starts with nothing remembered, so they are not cut too short.
+        let least = ((runs.end - runs.start) as usize).div_ceil(2 * rayon::current_num_threads());
         let play = |(playout, memory): &mut (G, G::Memory), run: usize| {
             let cx = &mut Quiet(dice(self.seed, run as u64));
             playout.rewind(game);
@@ -67,7 +69,7 @@ impl Trial {
         };
         (runs.start as usize..runs.end as usize)
             .into_par_iter()
-            .with_min_len(32)
+            .with_min_len(least)
             .map_init(|| (game.clone(), G::Memory::default()), play)
             .reduce(Score::default, |a, b| a + b)
     }

@@ -57,7 +57,7 @@ use veilkeep_engine::{
     Board, Error, Explanation, Game, Help, Live, Panel, RuleText, Ruling, Seat, Sources, Waiting, Who, Words,
 };
 
-use crate::command::Order;
+use crate::command::{Fiat, Number, Order};
 
 /// An Otherworldly Encounter at one moment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,7 +109,7 @@ impl Game for Intrigue {
 
     fn unchosen(&self, next: Option<&Command>) -> Option<&'static str> {
         let about_the_dice = next.is_some_and(|next| match &next.0 {
-            Order::Gm(fiat) => matches!(**fiat, command::Fiat::Set(command::Number::Tn, _)),
+            Order::Gm(fiat) => matches!(**fiat, Fiat::Set(Number::Tn, _) | Fiat::Note(..)),
             order => matches!(order, Order::Dice(..) | Order::Spend(..)),
         });
         (self.state.rolling.is_some() && !about_the_dice).then_some("keep best")

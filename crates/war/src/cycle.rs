@@ -85,11 +85,7 @@ impl War {
         self.state.phase = Phase::Upkeep;
         let (total, resolve) = (self.allotted(caster), self.current(caster, Attribute::Resolve));
         self.state.combatants[caster].was_overdrawn |= total > resolve;
-        tell!(
-            cx,
-            rule::ALLOTMENT_UPKEEP,
-            self.is_open(caster),
-            "Upkeep for {}: {total} of {resolve} Resolve allotted.",
+        tell!(cx, Heading: rule::ALLOTMENT_UPKEEP, self.is_open(caster), "Upkeep for {}: {total} of {resolve} Resolve allotted",
             self.name(caster)
         );
     }
@@ -163,7 +159,7 @@ impl War {
         if let Some(who) = self.active().filter(|_| !self.state.uses.is_empty()) {
             self.drop_slack_leashes(cx);
             self.end_effects_of_the_fallen(cx);
-            self.catch_latecomers(|usage| usage.caster == who, |_, _| true, cx);
+            self.sweep(|usage| usage.caster == who, cx);
         }
         for combatant in &mut self.state.combatants {
             (combatant.points, combatant.bought) = (0, 0);

@@ -357,7 +357,7 @@ impl War {
             self.name(caster),
             self.version(self.usage(serial)).name
         );
-        self.catch_latecomers(|usage| usage.serial == serial, |_, _| true, cx);
+        self.sweep(|usage| usage.serial == serial, cx);
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Range and awareness: whom an effect reaches, and when it lets go.
 
-use veilkeep_engine::{Context, Ruling, Who, refuse, require, tell};
+use veilkeep_engine::{Context, Group, Ruling, Who, refuse, require, tell};
 
 use crate::effect::{Kind, Targets};
 use crate::state::{Hold, Occasion, Point, Sight, Stage, Trace, Use};
@@ -77,27 +77,17 @@ impl War {
         Ok(())
     }
 
-    /// Lets the Ongoing area effects that `which` picks take hold of those newcomers that `who` picks.
-    pub(crate) fn catch_latecomers(
-        &mut self,
-        which: impl Fn(&Use) -> bool,
-        who: impl Fn(&Self, (&Use, Who)) -> bool,
-        cx: &mut impl Context,
-    ) {
+    /// Lets each Ongoing area effect take hold of those of its `newcomers` that it covers.
+    pub(crate) fn catch_latecomers(&mut self, newcomers: impl Fn(&Self, &Use) -> Group, cx: &mut impl Context) {
         for place in 0..self.state.uses.len() {
             let usage = self.state.uses[place];
-            if !(usage.live && which(&usage) && self.effect(usage.effect).is_area()) {
+            if !(usage.live && self.effect(usage.effect).is_area()) {
                 continue;
             }
-            let held = self.targets_of(usage.serial);
-            for newcomer in self.everyone().filter(|&other| !held.has(other)) {
-                let free =
-                    !self.has_trace(usage.caster, usage.effect, Trace::Left(newcomer)) && self.usage(usage.serial).live;
-                if free
-                    && !self.combatant(newcomer).absent
-                    && who(self, (&usage, newcomer))
-                    && self.covers(&usage, newcomer)
-                {
+            let covered: Group = newcomers(self, &usage).iter().filter(|&who| self.covers(&usage, who)).collect();
+            let held = if covered.is_empty() { continue } else { self.targets_of(usage.serial) };
+            for newcomer in covered.iter().filter(|&who| !held.has(who)) {
+                if !self.has_trace(usage.caster, usage.effect, Trace::Left(newcomer)) {
                     tell!(
                         cx,
                         rule::RANGE_LATECOMER,
@@ -113,14 +103,22 @@ impl War {
         }
     }
 
+    /// Lets the area effects that `which` picks take hold of all who have come within their Range.
+    pub(crate) fn sweep(&mut self, which: impl Fn(&Use) -> bool, cx: &mut impl Context) {
+        self.catch_latecomers(|war, usage| if which(usage) { war.present().collect() } else { Group::default() }, cx);
+    }
+
     /// Two characters have had to do with each other, which lets an area effect of either's side reach the other.
     #[inline]
     pub(crate) fn interact(&mut self, a: Who, b: Who, cx: &mut impl Context) {
-        if a != b && !self.state.uses.is_empty() {
-            let met = |war: &Self, (usage, newcomer): (&Use, Who)| {
-                [(a, b), (b, a)].iter().any(|&(one, other)| one == newcomer && war.are_allies(other, usage.caster))
-            };
-            self.catch_latecomers(|_| true, met, cx);
+        let met = |war: &Self, usage: &Use| {
+            let pairs = [(a, b), (b, a)]
+                .into_iter()
+                .filter(|&(one, other)| war.are_allies(other, usage.caster) && !war.combatant(one).absent);
+            pairs.map(|(one, _)| one).collect()
+        };
+        if a != b {
+            self.catch_latecomers(met, cx);
         }
     }
 

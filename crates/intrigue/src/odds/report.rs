@@ -80,8 +80,10 @@ impl Intrigue {
 
     /// Reads `[in RING] [CHECK]`. Gives the game with that stance taken, the check, and the cost of any spends named.
     pub(crate) fn suppose(&self, words: &mut Words<'_>) -> Result<(Self, Check, u8), Error> {
+        words.offer(self.cast().map(|(id, _)| id));
         let stance = if words.take("in") { Some(words.need("a ring", Words::keyword::<Ring>)?) } else { None };
         let (attempt, wanted) = match words.clone().choose(self.cast()).map(|_| self.read_order(words)).transpose()? {
+            None if !words.is_done() => return Err(words.expected("a check, such as `WHO persuade TARGET`")),
             Some(Order::Check(attempt, _, spends)) => (attempt, Spend::total(&spends)),
             Some(_) => return Err(Error::Input("That command makes no check.".into())),
             None => {

@@ -9,6 +9,9 @@ use crate::sheet::Attribute;
 
 impl Intrigue {
     pub(crate) fn explain(&self, words: &mut Words<'_>) -> Result<Vec<Explanation>, Error> {
+        words.offer(
+            self.setup.briefs.iter().map(|brief| &brief.id).chain(self.setup.sheets.iter().map(|sheet| &sheet.id)),
+        );
         if words.take("tn") || words.is_done() {
             let rolling =
                 self.state.rolling.as_ref().map(|rolling| (&rolling.check, self.tn_as_rolled(&rolling.check)));
@@ -24,7 +27,6 @@ impl Intrigue {
             *words = ahead;
             return Ok(self.explain_objective(id));
         }
-        words.offer(self.setup.briefs.iter().map(|brief| &brief.id));
         let mut ahead = words.clone();
         if !ahead.take("in") {
             let who = ahead.need("a character, an objective or `tn`", |words| words.choose(self.cast()))?;

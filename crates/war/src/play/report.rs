@@ -18,6 +18,7 @@ pub enum Supposed<'a> {
 impl War {
     /// Reads a command that leads to Checks. With no words, they are the ones owed.
     pub(crate) fn suppose(&self, words: &mut Words<'_>) -> Result<Vec<Supposed<'_>>, Error> {
+        words.offer(self.setup.sheets.iter().map(|sheet| &sheet.id));
         let owed = |hold: &crate::state::Hold, roll| {
             Supposed::Resist(self.casting(self.usage(hold.serial)), hold.target, roll)
         };

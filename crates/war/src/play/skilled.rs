@@ -29,6 +29,9 @@ impl Prospect {
     }
 }
 
+/// About one Activation's walk, in inches.
+const HORIZON: f64 = 8.0;
+
 /// Below this for each point, a deed is not worth the Resolve that it ties up.
 const LEAST_RATE: f64 = 0.15 * POINT;
 
@@ -36,7 +39,11 @@ impl War {
     /// Visits every Strike and effect that `who` could get to with `points` and some walking.
     #[inline]
     pub(super) fn each_prospect(&self, who: Who, counters_only: bool, mut visit: impl FnMut(Prospect)) {
-        for enemy in self.enemies(who).filter(|&enemy| !counters_only && self.can_pick_out(who, enemy)) {
+        // Enemies much further off than the nearest are not worth weighing.
+        let nearest = (!counters_only).then(|| self.nearest_enemy(who)).flatten();
+        let horizon = nearest.map_or(-1.0, |enemy| self.at(who).distance(self.at(enemy)) + HORIZON);
+        let in_view = |&enemy: &Who| self.at(who).within(horizon, self.at(enemy)) && self.can_pick_out(who, enemy);
+        for enemy in nearest.iter().flat_map(|_| self.enemies(who)).filter(in_view) {
             let (goal, worth) = (self.at(enemy), self.strike_worth(who, enemy));
             let deed = Deed::Strike(enemy, self.approach(who, goal, STRIKE_REACH, STRIKE_MOVE), Default::default());
             visit(Prospect {
@@ -91,6 +98,9 @@ impl War {
         let Casting { caster, effect, version, allot } = casting;
         let (range, hostile) = (self.range_of(caster, effect), self.effect(effect).is_hostile());
         for target in self.everyone() {
+            if !self.at(caster).within(range + 2.0 * HORIZON, self.at(target)) {
+                continue;
+            }
             let suits = if version.counters() {
                 self.holds_on(target).next().is_some()
             } else {

@@ -4,21 +4,17 @@ use veilkeep_engine::{Error, Explanation, Game, Keyword, Waiting, Who, Words, co
 
 use crate::War;
 use crate::sheet::Attribute;
-use crate::state::Phase;
+use crate::state::{Phase, Stage};
 use crate::stats::Derived;
 
 impl War {
     fn responders(&self) -> String {
-        let caster = self
-            .state
-            .holds
-            .iter()
-            .find(|hold| !hold.has_landed() || hold.is_owed())
-            .map(|hold| self.usage(hold.serial).caster);
+        let in_the_air = self.state.holds.iter().filter(|hold| hold.stage != Stage::Held);
+        let casters: Vec<Who> = in_the_air.map(|hold| self.usage(hold.serial).caster).collect();
         let able = |&who: &Who| {
             let combatant = self.combatant(who);
             let has_means = combatant.held_points() > 0 || (combatant.inspiration > 0 && !combatant.has_bought_points);
-            combatant.is_standing() && has_means && caster.is_some_and(|caster| !self.are_allies(caster, who))
+            combatant.is_standing() && has_means && casters.iter().any(|&caster| !self.are_allies(caster, who))
         };
         let names: Vec<&str> = self.everyone().filter(able).map(|who| self.name(who)).collect();
         if names.is_empty() {
@@ -64,11 +60,14 @@ impl War {
         }
         if self.state.phase == Phase::Upkeep {
             let over = self.allotted(who) - self.current(who, Attribute::Resolve);
-            let first =
-                if over > 0 { format!("{} is overdrawn by {over}:", self.name(who)) } else { "If you like,".into() };
+            let first = if over > 0 {
+                format!("{} is overdrawn by {over}. Before `begin`,", self.name(who))
+            } else {
+                "To change nothing, `begin`. Or first".into()
+            };
             return waiting(
                 format!("Cycle {cycle} · {id} upkeep"),
-                format!("{first} `{id} end`, `shift` down or `flex` an effect. Then `begin`."),
+                format!("{first} `{id} end EFFECT`, `{id} shift EFFECT TIER` or `{id} flex EFFECT N`."),
                 true,
             );
         }
@@ -79,6 +78,7 @@ impl War {
     }
 
     pub(crate) fn explain(&self, words: &mut Words<'_>) -> Result<Vec<Explanation>, Error> {
+        words.offer(self.cast().map(|(id, _)| id));
         let mut ahead = words.clone();
         let subject = if ahead.is_done() && self.resisting().next().is_none() {
             self.active()
