@@ -12,20 +12,38 @@ use crate::scene::read_text;
 
 const MAX_EXPORT_BYTES: u64 = 1 << 30;
 
+const OWN_FILE: &str = "campaign.veilkeep";
+
+fn own_folder() -> Option<PathBuf> {
+    directories::ProjectDirs::from("", "", "veilkeep").map(|folders| folders.data_dir().into())
+}
+
+/// The user's data folder, which is made if it is missing.
 pub fn data_folder() -> Result<PathBuf, Error> {
     let unusable = |why: String| {
         Error::Storage(format!("Cannot use your data folder: {why}. Name a campaign file with --campaign."))
     };
-    let folders =
-        directories::ProjectDirs::from("", "", "veilkeep").ok_or_else(|| unusable("you have no home folder".into()))?;
-    std::fs::create_dir_all(folders.data_dir())
-        .map_err(|why| unusable(format!("{}: {why}", folders.data_dir().display())))?;
-    Ok(folders.data_dir().into())
+    let folder = own_folder().ok_or_else(|| unusable("you have no home folder".into()))?;
+    std::fs::create_dir_all(&folder).map_err(|why| unusable(format!("{}: {why}", folder.display())))?;
+    Ok(folder)
 }
 
 /// The campaign that was named, or else the user's own.
 pub fn path(named: Option<&Path>) -> Result<PathBuf, Error> {
-    named.map_or_else(|| Ok(data_folder()?.join("campaign.veilkeep")), |path| Ok(path.into()))
+    named.map_or_else(|| Ok(data_folder()?.join(OWN_FILE)), |path| Ok(path.into()))
+}
+
+/// The user's own campaign, for reading, if they have one and it is free.
+pub fn own() -> Option<Campaign> {
+    Campaign::open(&own_folder()?.join(OWN_FILE), Access::Read).ok()
+}
+
+/// Whether a scene is "in play", "ended" or "deleted".
+pub fn state(campaign: &Campaign, scene: &Scene) -> Result<&'static str, Error> {
+    if scene.deleted {
+        return Ok("deleted");
+    }
+    Ok(if with_game!(Rules::of(scene)?, G => campaign.game::<G>(scene)?.is_over()) { "ended" } else { "in play" })
 }
 
 #[derive(clap::Args)]
@@ -90,18 +108,8 @@ fn load(export: &Path, path: &Path) -> Result<String, Error> {
 }
 
 fn list(campaign: &Campaign, out: Output) -> Result<(), Error> {
-    let state = |scene: &Scene| {
-        let over = with_game!(Rules::of(scene)?, G => campaign.game::<G>(scene)?.is_over());
-        Ok(if scene.deleted {
-            "deleted"
-        } else if over {
-            "ended"
-        } else {
-            "in play"
-        })
-    };
     let scenes = campaign.scenes()?;
-    let states = scenes.iter().map(state).collect::<Result<Vec<_>, Error>>()?;
+    let states = scenes.iter().map(|scene| state(campaign, scene)).collect::<Result<Vec<_>, Error>>()?;
     let entry = |(scene, state): (&Scene, &&str)| json!({ "name": scene.name, "title": scene.title, "rules": scene.rules, "moves": scene.present, "state": state });
     let row = |(scene, &state): (&Scene, &&str)| {
         let name = Cell::new(&scene.name, if scene.deleted { Tone::Faint } else { Tone::Strong });

@@ -54,7 +54,11 @@ impl Recap {
         let mut in_move = false;
         for made in campaign.moves(scene)? {
             in_move &= made.joined;
-            for event in made.events.into_iter().filter(|event| event.public || !players) {
+            for event in made
+                .events
+                .into_iter()
+                .filter(|event| (event.public || !players) && !matches!(event.weight, Weight::Detail | Weight::Turn))
+            {
                 let Some((_, moves)) = parts.last_mut().filter(|_| event.weight != Weight::Heading) else {
                     parts.push((event.text, Vec::new()));
                     in_move = false;
@@ -205,8 +209,12 @@ pub fn run(args: &Args, out: Output) -> Result<(), Error> {
         };
     };
     // Never over a file: it might be the campaign itself, or the only good backup.
-    let mut file = std::fs::File::create_new(path)
-        .map_err(|why| Error::Storage(format!("Cannot make {}: {why}.", path.display())))?;
+    let mut file = std::fs::File::create_new(path).map_err(|why| {
+        Error::Storage(format!(
+            "Cannot make {}: {why}. An export never overwrites, so give it a new name.",
+            path.display()
+        ))
+    })?;
     if let Err(why) = file.write_all(text.as_bytes()).and_then(|()| file.sync_all()) {
         _ = std::fs::remove_file(path);
         return Err(Error::Storage(format!("Cannot write {}: {why}.", path.display())));

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use veilkeep_campaign::{Access, Campaign};
 use veilkeep_engine::{Error, Play, Playable, Table, Words};
 use veilkeep_forecast::{Balance, Forecast, MAX_ROUNDS, MAX_RUNS, Options};
 
-use crate::games::{Rules, with_game};
+use crate::games::with_game;
 use crate::output::{Failure, Output, panels};
-use crate::scene::Source;
+use crate::scene::{Source, Within};
 use crate::table::{Script, Session};
 
 /// The moment to look ahead from, and how.
@@ -18,9 +17,8 @@ use crate::table::{Script, Session};
 struct Moment {
     /// A scene file, a bundled example, or the name of a scene in the campaign.
     scene: String,
-    /// Start from where this campaign has the scene, or with what the scene's characters bring from it.
-    #[arg(long, value_name = "FILE")]
-    campaign: Option<PathBuf>,
+    #[command(flatten)]
+    within: Within,
     /// Play these commands first, without saving them. `-` is standard input.
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
@@ -77,21 +75,12 @@ macro_rules! at_moment {
     ($moment:expr, $game:ident => $body:expr) => {{
         let (moment, source) = ($moment, Source::new(&$moment.scene));
         veilkeep_forecast::use_threads(moment.threads.map(usize::from))?;
-        let campaign = moment.campaign.as_deref().map(|path| Campaign::open(path, Access::Read)).transpose()?;
-        match (&campaign, campaign.as_ref().map(|campaign| source.held_in(campaign)).transpose()?.flatten()) {
-            (Some(campaign), Some(scene)) => with_game!(Rules::of(&scene)?, G => {
-                let $game = &moment.after_script(Table::rehearsal(campaign.game::<G>(&scene)?, moment.seed))?;
-                $body
-            }),
-            _ => {
-                let (rules, sources) = source.read(&[])?;
-                with_game!(rules, G => {
-                    let earlier = campaign.map(|campaign| campaign.story(None)).transpose()?.unwrap_or_default();
-                    let $game = &moment.after_script(Table::<G>::open(&sources, &earlier, moment.seed)?)?;
-                    $body
-                })
-            }
-        }
+        let campaign = moment.within.campaign_for(&source)?;
+        let opened = source.open(campaign.as_ref(), false)?;
+        with_game!(opened.rules, G => {
+            let $game = &moment.after_script(opened.table::<G>(moment.seed)?)?;
+            $body
+        })
     }};
 }
 

@@ -1,6 +1,7 @@
 //! The `veilkeep` command line. Each subcommand has a module.
 
 mod campaign;
+mod check;
 mod export;
 mod foresee;
 mod games;
@@ -20,7 +21,7 @@ use crate::output::{Failure, Output};
 
 /// A game master's table for encounters with spirits.
 ///
-/// With no command, it offers the bundled example scenes.
+/// With no command, it offers the scenes in play and the bundled examples.
 #[derive(Parser)]
 #[command(version)]
 struct Cli {
@@ -45,7 +46,7 @@ enum Command {
     /// Small changes that bring the party to a wanted chance.
     Balance(foresee::BalanceArgs),
     /// Check scene files, and the packs that they name.
-    Check(scene::CheckArgs),
+    Check(check::Args),
     /// List, rename, copy, delete and restore a campaign's scenes.
     Campaign(campaign::Args),
     /// Write a recap, or the whole campaign as JSON.
@@ -58,13 +59,13 @@ enum Command {
 
 fn run(command: Option<Command>, out: Output) -> Result<(), Failure> {
     match command {
-        None => return play::offer_examples(out),
+        None => return play::offer_scenes(out),
         Some(Command::Play(args)) => return play::run(&args, out),
         Some(Command::Forecast(args)) => return foresee::forecast(&args, out),
         Some(Command::Advise(args)) => return foresee::advise(&args, out),
         Some(Command::Balance(args)) => return foresee::balance(&args, out),
         Some(Command::Odds(args)) => odds::run(&args, out),
-        Some(Command::Check(args)) => scene::check(&args, out),
+        Some(Command::Check(args)) => check::run(&args, out),
         Some(Command::Campaign(args)) => campaign::run(&args, out),
         Some(Command::Export(args)) => export::run(&args, out),
         Some(Command::Rules(args)) => reference::rules(&args, out),

@@ -10,6 +10,8 @@ use textwrap::core::display_width;
 use veilkeep_engine::{Board, Cell, Error, Event, Panel, Tone, Weight};
 
 const BAR_WIDTH: usize = 16;
+/// With less room than this, a row's last cell goes on a line of its own.
+const LEAST_ROOM: usize = 14;
 
 /// An error, with the line of the script that caused it.
 pub struct Failure {
@@ -54,7 +56,12 @@ impl Output {
             self.show(|| json!({ "error": json }), String::new);
         } else {
             let place = line.map_or(String::new(), |line| format!("line {line}: "));
-            _ = writeln!(anstream::stderr(), "{} {place}{error}", paint("error:", Tone::Bad));
+            _ = writeln!(
+                anstream::stderr(),
+                "{} {}",
+                paint("error:", Tone::Bad),
+                wrap(&format!("{place}{error}"), 7).join("\n       ")
+            );
         }
         ExitCode::from(if error.rule().is_some() { 1 } else { 2 })
     }
@@ -74,15 +81,15 @@ pub fn paint(text: &str, tone: Tone) -> String {
 }
 
 /// Piped text is never wrapped, so that it can be searched and compared.
+fn screen_width() -> Option<usize> {
+    std::io::stdout().is_terminal().then(|| textwrap::termwidth().clamp(40, 120) - 1)
+}
+
 fn wrap(text: &str, indent: usize) -> Vec<String> {
-    if !std::io::stdout().is_terminal() {
-        return vec![text.into()];
-    }
-    let width = textwrap::termwidth().min(120).saturating_sub(indent + 1).max(20);
-    textwrap::wrap(text, textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation))
-        .into_iter()
-        .map(Into::into)
-        .collect()
+    let Some(screen) = screen_width() else { return text.lines().map(Into::into).collect() };
+    let options = textwrap::Options::new(screen.saturating_sub(indent).max(1))
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(Into::into).collect()
 }
 
 /// A paragraph, indented and wrapped.
@@ -106,26 +113,58 @@ fn bar(parts: [f64; 3], whole: f64, tone: Tone) -> String {
     paint(&text, tone) + &paint(&"·".repeat(BAR_WIDTH - drawn), Tone::Faint)
 }
 
-fn panel(Panel { title, rows }: &Panel) -> String {
-    let width = |cell: &Cell| if let Cell::Text(text, _) = cell { display_width(text) } else { BAR_WIDTH };
+fn width(cell: &Cell) -> usize {
+    if let Cell::Text(text, _) = cell { display_width(text) } else { BAR_WIDTH }
+}
+
+/// The text, cut short with an ellipsis if it is wider than `most`.
+fn clip(text: &str, most: usize) -> String {
+    let fits = |&end: &usize| display_width(&text[..end]) < most;
+    if display_width(text) <= most {
+        text.into()
+    } else {
+        text[..text.char_indices().map(|(end, _)| end).take_while(fits).last().unwrap_or(0)].to_owned() + "…"
+    }
+}
+
+/// Each column's width. If those before the last would overflow the screen, the widest give way.
+fn column_widths(rows: &[Vec<Cell>], screen: usize) -> Vec<usize> {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..columns)
+    let mut widths: Vec<usize> = (0..columns)
         .map(|column| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0))
         .collect();
+    if let Some((last, others)) = widths.split_last_mut() {
+        let room = screen.saturating_sub((*last).min(LEAST_ROOM) + 2 * columns);
+        for _ in room..others.iter().sum() {
+            others.iter_mut().filter(|width| **width > BAR_WIDTH).max().into_iter().for_each(|widest| *widest -= 1);
+        }
+    }
+    widths
+}
+
+fn panel(Panel { title, rows }: &Panel) -> String {
+    let screen = screen_width().unwrap_or(usize::MAX);
+    let widths = column_widths(rows, screen);
     let mut text = if title.is_empty() { String::new() } else { paragraph(title, 0, Tone::Strong) };
     for row in rows {
         let used = row.iter().rposition(|cell| width(cell) > 0).map_or(0, |last| last + 1);
-        let mut indent = 0;
+        let mut indent = 2;
         for (column, cell) in row[..used].iter().enumerate().filter(|(column, _)| widths[*column] > 0) {
-            let (last, gap) = (column + 1 == used, format!("\n{:1$}", "", indent + 2));
-            let drawn = match cell {
-                Cell::Text(words, tone) if last => {
-                    wrap(words, indent + 2).iter().map(|line| paint(line, *tone)).collect::<Vec<_>>().join(&gap)
+            let (drawn, taken) = match cell {
+                Cell::Bar(parts, whole, tone) => (bar(*parts, *whole, *tone), BAR_WIDTH),
+                Cell::Text(words, tone) if column + 1 < used => {
+                    let words = clip(words, widths[column]);
+                    (paint(&words, *tone), display_width(&words))
                 }
-                Cell::Text(words, tone) => paint(words, *tone),
-                Cell::Bar(parts, whole, tone) => bar(*parts, *whole, *tone),
+                Cell::Text(words, tone) if indent + width(cell).min(LEAST_ROOM) > screen => {
+                    (format!("\n{}", paragraph(words, 6, *tone).trim_end()), 0)
+                }
+                Cell::Text(words, tone) => {
+                    let lines: Vec<String> = wrap(words, indent).iter().map(|line| paint(line, *tone)).collect();
+                    (lines.join(&format!("\n{:indent$}", "")), 0)
+                }
             };
-            _ = write!(text, "  {drawn}{:1$}", "", if last { 0 } else { widths[column] - width(cell) });
+            _ = write!(text, "  {drawn}{:1$}", "", if column + 1 < used { widths[column] - taken } else { 0 });
             indent += 2 + widths[column];
         }
         text.push('\n');
@@ -151,7 +190,8 @@ pub fn board(board: &Board) -> String {
 pub fn events<'a>(events: impl IntoIterator<Item = &'a Event>) -> String {
     let line = |event: &Event| match event.weight {
         Weight::Plain => paragraph(&event.text, 2, Tone::Plain),
-        Weight::Heading => paragraph(&event.text, 0, Tone::Strong),
+        Weight::Detail => paragraph(&event.text, 2, Tone::Faint),
+        Weight::Heading | Weight::Turn => paragraph(&event.text, 0, Tone::Strong),
         Weight::Outcome => paragraph(&format!("◆ {}", event.text), 2, Tone::Good),
         Weight::Override if event.rule.is_empty() => paragraph(&format!("! {}", event.text), 2, Tone::Notice),
         Weight::Override => paragraph(&format!("! {} [{}]", event.text, event.rule), 2, Tone::Notice),

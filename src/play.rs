@@ -8,7 +8,7 @@ use veilkeep_campaign::{Access, NewScene};
 use veilkeep_engine::{Cell, Error, Panel, Playable, Table, Tone, count};
 
 use crate::games::{Rules, with_game};
-use crate::output::{Failure, Output, panels, paragraph, print};
+use crate::output::{Failure, Output, panels, paragraph};
 use crate::scene::{EXAMPLES, Source};
 use crate::{campaign, table};
 
@@ -95,27 +95,38 @@ fn sit<G: Playable>(
 }
 
 /// What `veilkeep` does with no command.
-pub fn offer_examples(out: Output) -> Result<(), Failure> {
-    let row = |(number, &(name, about, _)): (usize, &(&str, &str, &str))| {
-        vec![Cell::faint(format!("{number}")), Cell::new(name, Tone::Strong), Cell::plain(about)]
-    };
-    let menu = || panels(&[Panel::new("Veilkeep's example scenes", (1..).zip(&EXAMPLES).map(row))]);
-    out.show(|| EXAMPLES.iter().map(|(name, about, _)| json!({ "name": name, "about": about })).collect(), menu);
-    if out.json {
-        return Ok(());
+pub fn offer_scenes(out: Output) -> Result<(), Failure> {
+    let mut choices: Vec<(String, String)> = Vec::new();
+    if let Some(campaign) = campaign::own() {
+        let in_play = campaign
+            .scenes()?
+            .into_iter()
+            .rev()
+            .filter(|scene| campaign::state(&campaign, scene).is_ok_and(|state| state == "in play"));
+        choices.extend(in_play.take(5).map(|scene| {
+            (scene.name, format!("carry on with {}, after {}", scene.title, count(scene.present, "move")))
+        }));
     }
-    print(&paragraph(
+    let fresh: Vec<_> = EXAMPLES.iter().filter(|example| choices.iter().all(|choice| choice.0 != example.0)).collect();
+    choices.extend(fresh.into_iter().map(|&(name, about, _)| (name.into(), about.into())));
+
+    let row = |(number, (name, about)): (usize, &(String, String))| {
+        vec![Cell::faint(number.to_string()), Cell::new(name, Tone::Strong), Cell::plain(about)]
+    };
+    let note = paragraph(
         "`veilkeep play SCENE` plays one of these or a file of your own. `veilkeep --help` lists the rest.",
         0,
         Tone::Faint,
-    ));
-    if !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
+    );
+    let menu = || panels(&[Panel::new("Veilkeep", (1..).zip(&choices).map(row))]) + &note;
+    out.show(|| choices.iter().map(|(name, about)| json!({ "name": name, "about": about })).collect(), menu);
+    if out.json || !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
         return Ok(());
     }
     let mut editor = rustyline::DefaultEditor::new().map_err(|why| Error::Input(why.to_string()))?;
     let Some(choice) = editor.readline("Play which? ").ok().filter(|choice| !choice.trim().is_empty()) else {
         return Ok(());
     };
-    let numbered = choice.trim().parse::<usize>().ok().and_then(|number| EXAMPLES.get(number.checked_sub(1)?));
-    run(&Args { scene: numbered.map_or(choice.trim(), |example| example.0).into(), ..Args::default() }, out)
+    let numbered = choice.trim().parse::<usize>().ok().and_then(|number| choices.get(number.checked_sub(1)?));
+    run(&Args { scene: numbered.map_or(choice.trim(), |choice| &choice.0).into(), ..Args::default() }, out)
 }

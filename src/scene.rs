@@ -5,12 +5,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde_json::json;
-use veilkeep_campaign::{Campaign, Scene};
-use veilkeep_engine::{Error, Fault, Game, MAX_FILE_BYTES, Sources, Table, Text, count, did_you_mean, same};
+use veilkeep_campaign::{Access, Campaign, Scene};
+use veilkeep_engine::{Error, Fault, Game, MAX_FILE_BYTES, Sources, Table, Text, did_you_mean, same};
 
+use crate::campaign;
 use crate::games::{Rules, with_game};
-use crate::output::Output;
 
 /// Each bundled scene's name, what it is, and its text.
 pub const EXAMPLES: [(&str, &str, &str); 2] = [
@@ -135,31 +134,58 @@ impl Source {
     }
 }
 
+/// Which campaign to look at a scene in, for the commands that save nothing.
 #[derive(clap::Args)]
-pub struct CheckArgs {
-    /// Scene files, or the names of examples.
-    #[arg(required = true)]
-    files: Vec<String>,
+pub struct Within {
+    /// Take the scene as this campaign has it, or with what its characters bring from there.
+    #[arg(long, value_name = "FILE")]
+    campaign: Option<PathBuf>,
+    /// The same for your own campaign. A scene that cannot be read without it uses it anyway.
+    #[arg(long, conflicts_with = "campaign")]
+    saved: bool,
 }
 
-pub fn check(args: &CheckArgs, out: Output) -> Result<(), Error> {
-    let (mut sound, mut faults) = (Vec::new(), Vec::new());
-    for file in &args.files {
-        let opened = Source::new(file).read(&[]).and_then(|(rules, sources)| {
-            with_game!(rules, G => Table::<G>::open(&sources, &[], 0).map(|table| (file, G::RULES, table.game().title().to_owned(), table.game().cast().count())))
-        });
-        match opened {
-            Ok(summary) => sound.push(summary),
-            Err(Error::Scene(more)) => faults.extend(more),
-            Err(other) => return Err(other),
+/// A scene of one of the games, at a table that is not saved.
+pub struct Opened<'a> {
+    pub rules: Rules,
+    campaign: Option<&'a Campaign>,
+    held: Option<Scene>,
+    sources: Option<Sources>,
+}
+
+impl Opened<'_> {
+    pub fn table<G: Game>(&self, seed: u64) -> Result<Table<G>, Error> {
+        match (self.campaign, &self.held, &self.sources) {
+            (Some(campaign), Some(held), None) => Ok(Table::rehearsal(campaign.game(held)?, seed)),
+            (campaign, held, Some(sources)) => {
+                Table::open(sources, &campaign.map_or(Ok(Vec::new()), |campaign| campaign.story(held.as_ref()))?, seed)
+            }
+            _ => unreachable!("a scene comes from a file or from the campaign"),
         }
     }
-    if !faults.is_empty() {
-        return Err(Error::Scene(faults));
+}
+
+impl Source {
+    /// With `from_file`, a scene that the campaign holds is still read from its file.
+    pub fn open<'a>(&self, campaign: Option<&'a Campaign>, from_file: bool) -> Result<Opened<'a>, Error> {
+        let held = campaign.map(|campaign| self.held_in(campaign)).transpose()?.flatten();
+        let (rules, sources) = match &held {
+            Some(held) if !(from_file && self.exists()) => (Rules::of(held)?, None),
+            _ => self
+                .read(&campaign.map_or(Ok(Vec::new()), Campaign::scenes)?)
+                .map(|(rules, sources)| (rules, Some(sources)))?,
+        };
+        Ok(Opened { rules, campaign, held, sources })
     }
-    out.show(
-        || sound.iter().map(|(file, rules, title, cast)| json!({ "file": file, "rules": rules, "title": title, "characters": cast })).collect(),
-        || sound.iter().map(|(file, _, title, cast)| format!("{file} is sound: {title}, with {}.\n", count(cast, "character"))).collect(),
-    );
-    Ok(())
+}
+
+impl Within {
+    pub fn campaign_for(&self, source: &Source) -> Result<Option<Campaign>, Error> {
+        if self.saved || self.campaign.is_some() {
+            return Campaign::open(&campaign::path(self.campaign.as_deref())?, Access::Read).map(Some);
+        }
+        let stands_alone =
+            source.open(None, true).is_ok_and(|opened| with_game!(opened.rules, G => opened.table::<G>(0).is_ok()));
+        Ok((!stands_alone).then(campaign::own).flatten())
+    }
 }

@@ -111,6 +111,23 @@ fn scenes_can_be_renamed_copied_deleted_and_restarted() {
 }
 
 #[test]
+fn a_scene_that_leans_on_the_campaign_is_checked_and_forecast_with_it() {
+    let home = Home::new();
+    let sequel = "rules = 'otherworldly-encounters'\nstart = 'veiled'\n[characters.sayo]\n[characters.fox]\nkind = 'spirit'\nrings = { air = 2 }\n\
+        [objectives.jar]\nkind = 'seal'\ntarget = 'fox'\npursuers = ['sayo']\nobject = 'bell'\n";
+    home.write("sequel.toml", sequel);
+    home.run("forecast sequel.toml", "").fails(2, "sequel.toml:3: `sayo` is in no earlier scene");
+    home.run("play heron-weir", "set peace momentum 20\nend round\n").ok();
+    home.run("check sequel.toml", "").ok();
+    assert_eq!(home.run("forecast sequel.toml --json", "").ok().json()["objectives"]["jar"]["first"], 1.0);
+    // The others of the pact come along offstage, and take no part.
+    assert!(!home.run("play sequel.toml", "").ok().out.contains("mirei"));
+    home.write("typo.toml", sequel.replace("sayo", "sayu"));
+    home.run("check typo.toml", "").fails(2, "Did you mean `sayo`?");
+    assert_eq!(home.run("forecast heron-weir --saved --json", "").ok().json()["objectives"]["peace"]["first"], 1.0);
+}
+
+#[test]
 fn a_json_export_reads_back_without_loss() {
     let home = Home::new();
     play(&home, "lamp-bridge", "iriel move 1.1 2.7\nauto iriel\nnext\nundo");

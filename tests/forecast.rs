@@ -120,6 +120,16 @@ fn intrigue_playouts_agree_with_games_rolled_die_by_die() {
 }
 
 #[test]
+fn a_curse_weighs_on_every_round_of_a_playout() {
+    let scene = duel(r#"rings = { void = 3 }, play = "plain""#, 3, 99)
+        .replace("characters.ito = {", "characters.ito = { kind = 'spirit',");
+    let mut table = open::<Intrigue>(&scene, 1);
+    table.play("curse ume by ito void").unwrap();
+    let found = forecast(table.game(), Options { rounds: 4, ..runs(20_000) }, |_| ()).unwrap().party().chance();
+    assert_near(found, done_by(&gains(Pool { must_reroll: 2, ..Pool::new(3, 2) }, 3), 3, 4)[4], 20_000);
+}
+
+#[test]
 fn war_playouts_agree_with_games_rolled_die_by_die() {
     // With no players, `auto` runs everyone.
     let scene = BRIDGE.replace("player = true", "inspiration = 3");

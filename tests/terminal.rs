@@ -48,7 +48,10 @@ fn a_typo_is_status_2_in_a_script_and_only_a_hint_at_the_prompt() {
 
 #[test]
 fn a_bare_waive_plays_the_command_just_refused() {
-    let out = Home::new().run("play heron-weir --no-save", "sayo pass\nsayo calm\nwaive\nundo\n").ok().out;
+    let out = Home::new()
+        .run("play heron-weir --no-save", "sayo pass\nsayo calm\nrules round.one-action\nwaive\nundo\n")
+        .ok()
+        .out;
     assert!(out.contains("! Waived: Sayo has already acted") && out.contains("Took back `waive sayo calm`"), "{out}");
 }
 

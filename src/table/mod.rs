@@ -169,11 +169,15 @@ impl<G: Playable> Session<G> {
         Ok(match request {
             Request::Command(_) => {
                 let made = self.table.play(line)?;
-                Reply::Moved(events(&made.events), made.events.iter().any(|event| event.weight == Weight::Heading))
+                Reply::Moved(
+                    events(&made.events),
+                    made.events.iter().any(|event| matches!(event.weight, Weight::Heading | Weight::Turn)),
+                )
             }
             Request::Undo => {
                 let undone = self.table.undo()?;
-                let first = undone.events.first().filter(|event| event.weight != Weight::Heading);
+                let first =
+                    undone.events.first().filter(|event| !matches!(event.weight, Weight::Heading | Weight::Turn));
                 let what = first.map_or(".".into(), |event| format!(": {}", event.text));
                 Reply::Moved(paragraph(&format!("Took back `{}`{what}", undone.line), 2, Tone::Notice), true)
             }

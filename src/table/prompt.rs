@@ -129,7 +129,7 @@ impl<G: Playable> Session<G> {
         self.show_hint();
         let mut refused: Option<String> = None;
         while let Some(line) = keyboard.line(&format!("{}> ", self.table.game().waiting().prompt), self.table.game())? {
-            let typed = line.map(|line| match (strip_comment(&line), refused.take()) {
+            let typed = line.map(|line| match (strip_comment(&line), &refused) {
                 (word, Some(command)) if word.eq_ignore_ascii_case("waive") => format!("waive {command}"),
                 (line, _) => line.to_owned(),
             });
@@ -138,6 +138,7 @@ impl<G: Playable> Session<G> {
                 Ok(Reply::Quit) => break,
                 Ok(Reply::Answer(text)) => print(&text),
                 Ok(Reply::Moved(text, new_look)) => {
+                    refused.take_if(|_| !text.is_empty());
                     print(&text);
                     if new_look {
                         self.show_board();
@@ -148,9 +149,11 @@ impl<G: Playable> Session<G> {
                 }
                 Err(error) => {
                     print(&paragraph(&format!("✗ {error}"), 2, Tone::Bad));
-                    if matches!(&error, Error::Refused(refusal) if refusal.waivable) {
-                        print(&paragraph("Nothing has changed. `waive` allows it anyway.", 2, Tone::Faint));
-                        refused = command;
+                    if let Error::Refused(refusal) = &error {
+                        refused = command.filter(|_| refusal.waivable);
+                        refused.iter().for_each(|_| {
+                            print(&paragraph("Nothing has changed. `waive` allows it anyway.", 2, Tone::Faint))
+                        });
                     }
                 }
             }

@@ -22,7 +22,11 @@ pub fn dice(seed: u64, stream: u64) -> Dice {
 pub enum Weight {
     /// Bookkeeping.
     Plain,
-    /// A new round, Cycle or Activation.
+    /// Single dice and reminders, which a recap leaves out.
+    Detail,
+    /// A new Activation or upkeep.
+    Turn,
+    /// A new round or Cycle.
     Heading,
     /// Something that decides the scene.
     Outcome,

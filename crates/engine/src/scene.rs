@@ -94,8 +94,16 @@ impl<'a> Document<'a> {
     /// Parses TOML.
     pub fn parse(source: &'a Text) -> Result<Self, Error> {
         let table = DeTable::parse(&source.text).map_err(|why| {
-            let message = format!("This is not valid TOML: {}.", why.message().trim_end());
-            Error::Scene(vec![fault_at(source, why.span().map_or(0, |span| span.start), message, None)])
+            let mut fault = fault_at(
+                source,
+                why.span().map_or(0, |span| span.start),
+                format!("This is not valid TOML: {}.", why.message().trim_end()),
+                None,
+            );
+            if source.text.lines().nth(fault.line - 1).is_some_and(|line| line.contains(['\u{a0}', '“', '”'])) {
+                fault.message += " The line has a no-break space or curly quotes, as a word processor puts in.";
+            }
+            Error::Scene(vec![fault])
         })?;
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         Ok(Self { source, root, faults: RefCell::default() })

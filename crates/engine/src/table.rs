@@ -15,7 +15,9 @@ fn parse<G: Game>(game: &G, words: &mut Words<'_>) -> Result<(G::Command, bool),
         return Err(Error::Input(format!("A command can be at most {MAX_LINE_BYTES} bytes long.")));
     }
     if words.rest().contains(|c: char| c.is_control() && c != '\t') {
-        return Err(Error::Input("A command cannot hold control characters.".into()));
+        return Err(Error::Input(
+            "A command cannot hold control characters, such as a colour code or a lone carriage return.".into(),
+        ));
     }
     let waived = words.take("waive");
     let command = game.parse(words)?;

@@ -151,7 +151,7 @@ impl Balance {
         let note = match self.proposals.first() {
             None if miss(&self.now) <= NEAR => "That is within 3 points already.",
             Some(best) if miss(&best.forecast) <= 2.0 * NEAR => {
-                "Pick one. Type its commands at the table, or change the scene file to match."
+                "To make a change, type its commands at the table, or edit the scene file to match."
             }
             _ => "No small change comes near that chance.",
         };

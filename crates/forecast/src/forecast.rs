@@ -223,7 +223,7 @@ impl Forecast {
         });
         let limit = self.first_round + self.tally.decided.len() as u32 - 2;
         let unfinished = format!(
-            "{} playouts, with 95% intervals. {} were unfinished after {} {limit}.",
+            "{} playouts, with 95% intervals. {} were unfinished, with something still to play for after {} {limit}.",
             self.runs,
             percent(self.estimate(self.tally.unfinished).chance()),
             self.unit
@@ -234,7 +234,7 @@ impl Forecast {
                 self.wish.as_ref().map(|_| self.party().cells(Tone::Good).to_vec()),
             ),
             Panel::new("Outcomes", section(false)),
-            Panel::new("Fates", section(true)),
+            Panel::new("At the end", section(true)),
             Panel::new(format!("Decided in {}", self.usual_length()), rounds),
             Panel::new("", [vec![Cell::faint(unfinished)]]),
         ]

@@ -13,9 +13,7 @@ impl Intrigue {
         }
         let public = self.is_seen(on) && self.is_seen(by) && !self.is_veiled(by);
         tell!(cx, rule::CURSE_OUTCOME, public, "{} gains the Curse of {}.", self.name(on), self.name(by));
-        tell!(
-            cx,
-            rule::CURSE_OUTCOME,
+        tell!(cx, Detail: rule::CURSE_OUTCOME,
             false,
             "Choose the ring that it is an adversity in, now or later: `curse {} RING [scenes N]`.",
             self.sheet(on).id
@@ -84,7 +82,7 @@ impl Intrigue {
             "{} is Possessed. {name} is inside them, and has no form of its own.",
             self.name(host)
         );
-        tell!(cx, rule::POSSESSED_CONDITION, false, "It names a goal with `{} goal TEXT`.", self.sheet(spirit).id);
+        tell!(cx, Detail: rule::POSSESSED_CONDITION, false, "It names a goal with `{} goal TEXT`.", self.sheet(spirit).id);
         self.fail_impossible(None, cx);
     }
 

@@ -70,7 +70,8 @@ impl Intrigue {
     #[cold]
     fn held_up(&self) -> Ruling {
         self.ensure_no_dice()?;
-        let hint = self.waiting().hint;
+        let waiting = self.waiting();
+        let hint = waiting.hint.lines().last().unwrap_or_default();
         match self.state.phase {
             Phase::Acting => Ok(()),
             Phase::Commune => refuse!(rule::SCENE_COMMUNE, "The intrigue opens only when the ritual succeeds. {hint}"),

@@ -119,9 +119,7 @@ impl Intrigue {
             tell!(cx, rule::PLACATE_DIFFICULTY, self.is_seen(spirit), "It is out of the {}.", conflict.word());
         }
         if self.state.characters[spirit].objective.is_none() {
-            tell!(
-                cx,
-                rule::PLACATE_OUTCOME,
+            tell!(cx, Detail: rule::PLACATE_OUTCOME,
                 false,
                 "It may take up a social objective: `{} pursue OBJECTIVE`.",
                 self.sheet(spirit).id

@@ -53,7 +53,12 @@ impl Intrigue {
             "{name} agrees to a pact with {}.",
             list(mortals.iter().map(|who| self.name(who)))
         );
-        tell!(cx, rule::PACT_OUTCOME, false, "Settle it now or later: `pact {id} terms|domain|boon|narrative ...`.");
+        for (what, text) in
+            [("domain", &pact.domain), ("terms", &pact.terms)].into_iter().filter(|(_, text)| !text.is_empty())
+        {
+            tell!(cx, rule::PACT_OUTCOME, self.is_seen(spirit), "Its {what}: {}.", text.trim_end_matches('.'));
+        }
+        tell!(cx, Detail: rule::PACT_OUTCOME, false, "Settle it now or later: `pact {id} terms|domain|boon|narrative ...`.");
         self.state.pacts.push(pact);
     }
 

@@ -51,7 +51,11 @@ impl War {
 
     /// Starts the total anew: only what is maintained counts, at its present size.
     pub(crate) fn start_window(&mut self, caster: Who) {
-        self.state.uses.retain(|usage| usage.caster != caster || usage.live);
+        // One initiated during upkeep, by a waiver, may still be in the air.
+        let holds = &self.state.holds;
+        self.state.uses.retain(|usage| {
+            usage.caster != caster || usage.live || holds.iter().any(|hold| hold.serial == usage.serial)
+        });
         for place in 0..self.state.uses.len() {
             if self.state.uses[place].caster == caster {
                 self.state.uses[place].peak = self.cost(&self.state.uses[place]);
@@ -212,7 +216,7 @@ impl War {
             Occasion::Lowered => (rule::ALLOTMENT_LOWERED, "a new"),
         };
         let (name, effect) = (self.name(target), &self.version(usage).name);
-        tell!(cx, rule, self.sees_both(usage.caster, target), "{name} owes {new} Resist Check against {effect}.");
+        tell!(cx, Detail: rule, self.sees_both(usage.caster, target), "{name} owes {new} Resist Check against {effect}.");
         if !self.is_seen(usage.caster) {
             tell!(cx, rule, self.is_open(target), "Something unseen is working on {name}, who must resist.");
         }

@@ -85,7 +85,7 @@ impl War {
         self.state.phase = Phase::Upkeep;
         let (total, resolve) = (self.allotted(caster), self.current(caster, Attribute::Resolve));
         self.state.combatants[caster].was_overdrawn |= total > resolve;
-        tell!(cx, Heading: rule::ALLOTMENT_UPKEEP, self.is_open(caster), "Upkeep for {}: {total} of {resolve} Resolve allotted",
+        tell!(cx, Turn: rule::ALLOTMENT_UPKEEP, self.is_open(caster), "Upkeep for {}: {total} of {resolve} Resolve allotted",
             self.name(caster)
         );
     }
@@ -119,7 +119,7 @@ impl War {
         let combatant = &mut self.state.combatants[who];
         combatant.points = points.max((points + std::mem::take(&mut combatant.carried)).min(FULL_SEGMENT));
         let (points, first) = (combatant.points, !std::mem::replace(&mut combatant.has_activated, true));
-        tell!(cx, Heading: rule::CYCLE_ORDER, self.is_open(who), "{}, Segment {}: {}", self.name(who), SEGMENTS[usize::from(segment)], count(points, "point"));
+        tell!(cx, Turn: rule::CYCLE_ORDER, self.is_open(who), "{}, Segment {}: {}", self.name(who), SEGMENTS[usize::from(segment)], count(points, "point"));
         self.waste_points(who, cx);
         if self.state.uses.is_empty() {
             return;

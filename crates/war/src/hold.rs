@@ -88,9 +88,7 @@ impl War {
         if self.effect(usage.effect).resist.is_some() {
             self.ask_check(serial, target, Occasion::Landing, cx);
         } else if waits {
-            tell!(
-                cx,
-                rule::TIMING_RESPONSE,
+            tell!(cx, Detail: rule::TIMING_RESPONSE,
                 false,
                 "It has not landed on {} yet, as an opponent is Standing Ready.",
                 self.name(target)

@@ -102,9 +102,7 @@ impl War {
         };
         let mut shown = dice.clone();
         shown.sort_unstable_by(|a, b| b.cmp(a));
-        tell!(
-            cx,
-            rule::ROLL_DICE,
+        tell!(cx, Detail: rule::ROLL_DICE,
             self.is_open(roller),
             "{} rolls {}{adjusted}.",
             self.name(roller),
@@ -137,7 +135,7 @@ impl War {
             cx,
             rule::RESIST_CHECK,
             self.is_open(who),
-            "{} has a net of {}.",
+            "{} resists with a net of {}.",
             self.name(who),
             if net == 0 { "0".into() } else { format!("{net:+}") }
         );
@@ -159,13 +157,13 @@ impl War {
         if self.sheet(target).ministering { (wear - (wear / 5).max(1)).max(0) } else { wear }
     }
 
-    pub(crate) fn strike(
+    pub(crate) fn strike<C: Context>(
         &mut self,
         striker: Who,
         target: Who,
         moving: Option<Point>,
         roll: &Roll,
-        cx: &mut impl Context,
+        cx: &mut C,
     ) -> Ruling {
         let rule = rule::ACTION_STRIKE;
         if striker == target {
@@ -185,6 +183,13 @@ impl War {
         );
         let public = self.sees_both(striker, target);
         tell!(cx, rule, public, "{} Strikes at {}.", self.name(striker), self.name(target));
+        for (one, unseen) in [(striker, target), (target, striker)]
+            .into_iter()
+            .filter(|&(one, other)| C::LIVE && self.is_seen(one) && !self.is_seen(other))
+        {
+            tell!(cx, rule, true, "{} trades blows with something unseen.", self.name(one));
+            tell!(cx, Detail: rule, false, "If that gives it away: `reveal {}`.", self.sheet(unseen).id);
+        }
         let net = self.roll(striker, self.check(self.strike_adjustments(striker, target), false), roll, cx)?;
         match net {
             1.. => {

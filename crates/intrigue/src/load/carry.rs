@@ -40,6 +40,10 @@ impl<'a> Roster<'a> {
         Some(Sheet { prepared: true, ..self.earlier[scene].sheet(who).clone() })
     }
 
+    pub fn ids(&self) -> std::collections::BTreeSet<&str> {
+        self.sheets().map(|sheet| sheet.id.as_str()).collect()
+    }
+
     pub fn identity_of(&self, id: &str) -> Option<String> {
         self.sheets().find(|sheet| same(&sheet.id, id)).map(|sheet| sheet.identity.clone())
     }

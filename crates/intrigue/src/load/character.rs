@@ -1,6 +1,6 @@
 //! Reading characters.
 
-use veilkeep_engine::{Field, Fields, Keyword, Live, MAX_CHARACTERS, Who, same, tell};
+use veilkeep_engine::{Field, Fields, Keyword, Live, MAX_CHARACTERS, Who, did_you_mean, same};
 
 use super::carry::Roster;
 use crate::setup::{Label, MAX_ITEMS};
@@ -141,13 +141,12 @@ impl Intrigue {
             let (id, mut table) = (field.id(), field.table());
             let name = field.peek("name").and_then(|name| name.line());
             let known = if table.flag("fresh") == Some(true) { None } else { roster.claim(&id, name.as_deref()) };
-            if known.is_none() && field.peek("rings").is_none() {
-                tell!(
-                    cx,
-                    rule::STATS_DERIVED,
-                    false,
-                    "`{id}` has no `rings` and is in no earlier scene, so each ring counts as 1."
-                );
+            let has_sheet = ["rings", "skills", "ranks", "status", "focus", "vigilance"]
+                .iter()
+                .any(|key| field.peek(key).is_some());
+            if known.is_none() && !has_sheet && field.is_table() {
+                let hint = did_you_mean(&id, roster.ids());
+                field.fault(format!("`{id}` is in no earlier scene, so needs a sheet: give it `rings`, or name its campaign with --campaign.{hint}"));
             }
             let is_new = known.is_none();
             let mut newcomer = self.read_newcomer(

@@ -91,7 +91,10 @@ impl Intrigue {
         self.state.veiled = true;
         self.everyone().for_each(|who| self.find_objective(who));
         let held_back = |who: Who| self.ambition(who).map_or(self.sheet(who).player, |id| !self.is_live(id));
-        let seekers: Vec<Who> = self.everyone().filter(|&who| !self.sheet(who).is_spirit() && held_back(who)).collect();
+        let seekers: Vec<Who> = self
+            .everyone()
+            .filter(|&who| !self.sheet(who).is_spirit() && !self.state.characters[who].offstage && held_back(who))
+            .collect();
         match written {
             Some(id) => seekers.into_iter().for_each(|who| self.switch(who, id)),
             None => {

@@ -98,10 +98,10 @@ impl Intrigue {
         if must_unmask {
             self.act(who, &Deed::Unmask, cx)?;
         }
-        self.check(&Attempt::new(who, Action::Persuade, Few::one(target)), &Roll::Aimed(Aim::PLAIN), &[], cx)?;
-        if let Some(check) =
-            self.state.last_check.map(|last| last.check).filter(|check| repeatable && !check.pool.has_rerolls())
-        {
+        let attempt = Attempt::new(who, Action::Persuade, Few::one(target));
+        let habit = repeatable.then(|| self.figure(&attempt)).filter(|check| !check.pool.has_rerolls());
+        self.check(&attempt, &Roll::Aimed(Aim::PLAIN), &[], cx)?;
+        if let Some(check) = habit {
             memory.habits.resize_with(self.state.characters.len(), || None);
             memory.habits[who] =
                 Some(Habit { circumstances, target, check, outcomes: Outcomes::of(check.pool, Aim::PLAIN) });

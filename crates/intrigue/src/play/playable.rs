@@ -175,10 +175,15 @@ impl Playable for Intrigue {
 
     #[inline]
     fn measure(&self, _: &Self, mut holds: impl FnMut(bool)) {
-        let first = self.objectives().filter_map(|id| self.completed_in(id)).min();
+        // Lifting the veil is a step toward an objective, not a finish in the race.
+        let first = self
+            .objectives()
+            .filter(|&id| self.brief(id).kind != Kind::Unveil)
+            .filter_map(|id| self.completed_in(id))
+            .min();
         for round in self.objectives().map(|id| self.completed_in(id)) {
             holds(round.is_some());
-            holds(round.is_some() && round == first);
+            holds(round.is_some_and(|round| first.is_none_or(|first| round <= first)));
         }
         for (who, character) in self.everyone().zip(&self.state.characters).filter(|(_, character)| !character.offstage)
         {

@@ -348,7 +348,8 @@ impl Intrigue {
                 able(Spend::Attune(ring)).filter(|_| !attuned)
             }
         };
-        let shed = || able(Spend::Strife(unspent.min(last.strife_taken))).filter(|_| last.strife_taken > 0);
+        let strife = last.strife_taken.min(self.state.characters[who].strife.min(99) as u8);
+        let shed = || able(Spend::Strife(unspent.min(strife))).filter(|_| strife > 0);
         let assist = || able(Spend::Assist((unspent >= 2).then(|| self.ally(who))??));
         by_ring.or_else(assist).or_else(shed)
     }

@@ -50,7 +50,7 @@ impl Intrigue {
             };
             return ask(format!("{id} {step}"), self.dice_hint(rolling));
         }
-        let spends = self.spend_hint().map_or(String::new(), |hint| hint + " ");
+        let spends = self.spend_hint().map_or(String::new(), |hint| hint + "\n");
         match self.state.phase {
             Phase::Commune => ask("ritual".into(), format!("Begin with the ritual: `{id} commune`.")),
             Phase::Resist { .. } => ask(

@@ -29,7 +29,7 @@ impl War {
                 let whose = self.active().map_or("nobody".into(), |who| {
                     format!("{}. `auto {}` plays it", self.name(who), self.sheet(who).id)
                 });
-                refuse!(rule::ACTION_POINTS, "This Activation belongs to {whose}.");
+                refuse!(rule::CYCLE_ORDER, "This Activation belongs to {whose}.");
             }
         }
         let turn = (self.state.cycle, self.state.turn);

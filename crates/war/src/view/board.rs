@@ -70,11 +70,11 @@ impl War {
         let away = self
             .active()
             .filter(|&active| host && active != who)
-            .map(|active| format!(", {} off", inches(self.at(active).distance(combatant.at))));
+            .map(|active| format!(" {}", inches(self.at(active).distance(combatant.at))));
         let mut row =
             vec![Cell::new(format!("{marker} {}", self.label(who, host)), tone), Cell::faint(sheet.side.word())];
         row.extend(Attribute::WORN.map(pool));
-        row.push(Cell::faint(format!("at {}{}", combatant.at, away.unwrap_or_default())));
+        row.push(Cell::faint(format!("{}{}", combatant.at, away.unwrap_or_default())));
         row.push(Cell::new(self.marks(who, open).join(", "), Tone::Notice));
         row
     }
