@@ -157,11 +157,12 @@ fn close_scene<G: Playable>(levels: impl Iterator<Item = i32>, make: impl Fn(i32
         .unwrap()
 }
 
-fn assert_skill_halves_losses<G: Playable>(scene: &str) {
+/// Skilled play must lose at most `part` as often as plain play.
+fn assert_skill_cuts_losses<G: Playable>(part: f64, scene: &str) {
     let [plain, skilled] = ["plain", "skilled"].map(|play| 1.0 - party::<G>(&scene.replace("PARTY", play), 3000));
     println!("losses: plain {plain:.3}, skilled {skilled:.3}");
     assert!(
-        (0.25..0.75).contains(&plain) && skilled <= plain / 2.0,
+        (0.25..0.75).contains(&plain) && skilled <= plain * part,
         "plain loses {plain} and skilled {skilled} of:\n{scene}"
     );
 }
@@ -183,13 +184,16 @@ fn a_skilled_party_loses_an_intrigue_at_most_half_as_often() {
             .zip(members)
             .map(|(id, sheet)| format!("characters.{id} = {{ {sheet}, player = true, play = \"PARTY\" }}\n"))
             .collect();
-        assert_skill_halves_losses::<Intrigue>(&close_scene::<Intrigue>(2..30, |difficulty| {
-            format!(
-                r#"{cast}characters.oni = {{ kind = "spirit", rings = {{ void = {ring} }}, skills = {{ social = 2, martial = 2 }}, ranks = {{ intrigue = 4 }}, vigilance = {vigilance}, play = "plain" }}
+        assert_skill_cuts_losses::<Intrigue>(
+            0.5,
+            &close_scene::<Intrigue>(2..30, |difficulty| {
+                format!(
+                    r#"{cast}characters.oni = {{ kind = "spirit", rings = {{ void = {ring} }}, skills = {{ social = 2, martial = 2 }}, ranks = {{ intrigue = 4 }}, vigilance = {vigilance}, play = "plain" }}
                 objectives.ours = {{ kind = "pact", target = "oni", pursuers = {ids:?}, difficulty = {difficulty} }}
                 objectives.theirs = {{ kind = "{kind}", target = "p0", pursuers = ["oni"] }}"#
-            )
-        }));
+                )
+            }),
+        );
     }
 }
 
@@ -202,22 +206,42 @@ fn a_skilled_party_loses_a_war_at_most_half_as_often() {
         (3, 20, r#""bulwark", "searing-word""#),
         (4, 10, r#""searing-word", "swinging-censer""#),
     ] {
-        assert_skill_halves_losses::<War>(&close_scene::<War>((10..90).step_by(4), |endurance| {
-            let pair = |place| {
-                let magic = if place == 0 {
-                    format!("ministering = true, tier = 2, knows = [{knows}],")
-                } else {
-                    String::new()
-                };
-                let rest = "might = 30, control = 30, swiftness = 10, resolve = 45, passion = 30";
-                format!(
+        assert_skill_cuts_losses::<War>(
+            0.5,
+            &close_scene::<War>((10..90).step_by(4), |endurance| {
+                let pair = |place| {
+                    let magic = if place == 0 {
+                        format!("ministering = true, tier = 2, knows = [{knows}],")
+                    } else {
+                        String::new()
+                    };
+                    let rest = "might = 30, control = 30, swiftness = 10, resolve = 45, passion = 30";
+                    format!(
                     "characters.a{place} = {{ side = 'holy', player = true, play = 'PARTY', {magic} endurance = 40, {rest}, at = [0, {place}] }}
                     characters.d{place} = {{ side = 'unholy', play = 'plain', endurance = {endurance}, {rest}, at = [{gap}, {place}] }}\n"
                 )
-            };
-            (0..size).map(pair).collect::<String>() + effects
-        }));
+                };
+                (0..size).map(pair).collect::<String>() + effects
+            }),
+        );
     }
+}
+
+#[test]
+fn a_skilled_party_with_no_effects_or_tokens_still_does_better() {
+    assert_skill_cuts_losses::<War>(
+        0.8,
+        &close_scene::<War>((30..70).step_by(2), |endurance| {
+            let rest = "might = 30, control = 30, swiftness = 10, resolve = 45, passion = 30";
+            let pair = |place| {
+                format!(
+                "characters.a{place} = {{ side = 'holy', play = 'PARTY', endurance = 40, {rest}, at = [0, {place}] }}
+                characters.d{place} = {{ side = 'unholy', play = 'plain', endurance = {endurance}, {rest}, at = [16, {place}] }}\n"
+            )
+            };
+            (0..3).map(pair).collect()
+        }),
+    );
 }
 
 /// Ume's choices in a duel, each as a stance, a ring value, the TN against Ito, and Ito's TN against her.

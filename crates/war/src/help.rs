@@ -64,7 +64,7 @@ veilkeep_engine::help! {
             => "Ends upkeep."
             e.g. "begin"
         "auto [WHO]"
-            => "Plays an NPC's Activation and the NPCs' Checks. It stops when a player must answer."
+            => "Plays an NPC's Activation, Checks or readied points. It stops when a player must answer."
             e.g. "auto"
         "end scene"
             => "Ends the War."

@@ -202,7 +202,11 @@ impl Playable for Intrigue {
         let any_player = self.present().any(|who| self.sheet(who).player);
         let candidates =
             striving.filter(|&who| if any_player { self.sheet(who).player } else { !self.sheet(who).is_spirit() });
-        candidates.min_by_key(|&who| self.ambition(who).map(|id| (self.brief(id).kind == Kind::Unveil, id)))
+        candidates.min_by_key(|&who| {
+            self.ambition(who).map(|id| {
+                (self.brief(id).kind == Kind::Unveil, std::cmp::Reverse(self.objective(id).pursuers.len()), id)
+            })
+        })
     }
 
     fn has_won(&self, start: &Self, who: Who) -> bool {

@@ -1,6 +1,7 @@
 //! The program as a player: for `auto`, forecasts, advice and balancing. It gives the same commands as anyone else.
 
 mod playable;
+mod prospect;
 mod report;
 mod skilled;
 mod suggest;
@@ -21,11 +22,14 @@ impl War {
     /// Plays what is owed, or else the active character's Activation until it ends or a player must answer.
     pub(crate) fn auto(&mut self, named: Option<Who>, cx: &mut impl Context) -> Ruling {
         let is_played = |war: &Self, who: Who| named == Some(who) || !war.sheet(who).player;
-        let owed = self.resisting().any(|who| named.map_or(is_played(self, who), |named| named == who));
-        let own_turn = self.active().filter(|&who| named.map_or(is_played(self, who), |named| named == who));
+        let is_meant = |war: &Self, who| named.map_or(is_played(war, who), |named| named == who);
+        let owed = self.resisting().any(|who| is_meant(self, who));
+        let own_turn = self.active().filter(|&who| is_meant(self, who));
         if !owed {
             self.clear_the_air(cx)?;
-            if own_turn.is_none() {
+            if let (None, Some((who, deed))) = (own_turn, self.interruption(is_meant, |_| named.is_some())) {
+                self.act(who, &deed, cx)?;
+            } else if own_turn.is_none() {
                 let whose = self.active().map_or("nobody".into(), |who| {
                     format!("{}. `auto {}` plays it", self.name(who), self.sheet(who).id)
                 });
@@ -33,17 +37,14 @@ impl War {
             }
         }
         let turn = (self.state.cycle, self.state.turn);
-        while self.answer_effects(|war, who| is_played(war, who), cx)?
-            && own_turn.is_some()
-            && turn == (self.state.cycle, self.state.turn)
-        {
+        while self.answer_effects(is_played, cx)? && own_turn.is_some() && turn == (self.state.cycle, self.state.turn) {
             // A player who could respond gets the chance to.
             if self.is_anything_in_the_air()
                 && self.present().any(|who| !is_played(self, who) && self.combatant(who).readied > 0)
             {
                 break;
             }
-            self.step(cx)?;
+            self.step(is_played, cx)?;
         }
         Ok(())
     }
@@ -64,10 +65,13 @@ impl War {
         Ok(self.resisting().next().is_none())
     }
 
-    /// Gives the active character's next command. No Check may be owed.
+    /// Gives the next command of the active character, or of one of those `played` who Stands Ready. No Check may be owed.
     #[inline]
-    fn step(&mut self, cx: &mut impl Context) -> Ruling {
+    fn step(&mut self, played: impl Fn(&Self, Who) -> bool, cx: &mut impl Context) -> Ruling {
         self.clear_the_air(cx)?;
+        if let Some((who, deed)) = self.interruption(&played, |_| false) {
+            return self.act(who, &deed, cx);
+        }
         let Some(who) = self.active().filter(|&who| self.combatant(who).is_standing()) else { return self.next(cx) };
         let skilled = self.sheet(who).play == Play::Skilled;
         let deed = match self.state.phase {
@@ -80,11 +84,30 @@ impl War {
             _ if skilled => self.skilled_deed(who),
             _ => self.nearest_enemy(who).and_then(|enemy| self.close_and_strike(who, enemy)),
         };
-        match deed {
-            Some(deed) => self.act(who, &deed, cx),
-            None if self.state.phase == Phase::Upkeep => self.leave_upkeep(cx),
+        if deed.is_none() && self.state.phase == Phase::Upkeep {
+            return self.leave_upkeep(cx);
+        }
+        // Who opens the next Cycle is not fixed yet, so its end is everyone's last call.
+        let to_come =
+            self.state.schedule[self.state.turn + 1..].iter().find(|next| self.combatant(next.who).is_standing());
+        let is_up_next = |other| to_come.is_none_or(|next| next.who == other);
+        match deed.map(|deed| (who, deed)).or_else(|| self.interruption(&played, is_up_next)) {
+            Some((who, deed)) => self.act(who, &deed, cx),
             None => self.next(cx),
         }
+    }
+
+    /// What someone who Stands Ready would do right now.
+    #[inline]
+    fn interruption(
+        &self,
+        played: impl Fn(&Self, Who) -> bool,
+        last_call: impl Fn(Who) -> bool,
+    ) -> Option<(Who, Deed)> {
+        let ready = self.everyone().filter(|&who| self.combatant(who).readied > 0 && self.combatant(who).is_standing());
+        let mut able = ready
+            .filter(|&who| self.active() != Some(who) && self.sheet(who).play == Play::Skilled && played(self, who));
+        able.find_map(|who| Some((who, self.readied_deed(who, last_call(who))?)))
     }
 
     #[inline]

@@ -42,7 +42,9 @@ impl Playable for War {
             }
             // A Check can end the War, so that is looked at again before anyone acts.
             let owed = self.resisting().next().is_some();
-            let played = self.answer_effects(|_, _| true, cx).and_then(|_| if owed { Ok(()) } else { self.step(cx) });
+            let played = self
+                .answer_effects(|_, _| true, cx)
+                .and_then(|_| if owed { Ok(()) } else { self.step(|_, _| true, cx) });
             debug_assert!(played.is_ok(), "the program gave an illegal command: {played:?}");
             if played.is_err() {
                 return Length { decided: None, finished: false };

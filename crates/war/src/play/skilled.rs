@@ -2,230 +2,130 @@
 
 use veilkeep_engine::{Context, Group, Ruling, Who};
 
-use super::worth::{Casting, POINT};
+use super::prospect::{HORIZON, Prospect};
+use super::worth::POINT;
 use crate::War;
 use crate::allotment::whole;
-use crate::command::{Cast, Deed, Purchase};
+use crate::command::{Deed, Purchase};
 use crate::effect::Targets;
 use crate::initiate::INITIATE_POINTS;
 use crate::resist::{STRIKE_MOVE, STRIKE_POINTS, STRIKE_REACH};
-use crate::state::{Point, Stage, Trace, Use};
-
-/// Something that could be done, after `steps` points of moving toward `goal`.
-#[derive(Clone)]
-pub struct Prospect {
-    pub deed: Deed,
-    pub worth: f64,
-    pub points: i32,
-    pub steps: i32,
-    pub goal: Point,
-}
-
-impl Prospect {
-    /// A step costs less than its point, since it also serves whatever comes next.
-    #[inline]
-    pub fn rate(&self) -> f64 {
-        self.worth / (f64::from(self.points) + 0.6 * f64::from(self.steps))
-    }
-}
-
-/// About one Activation's walk, in inches.
-const HORIZON: f64 = 8.0;
+use crate::sheet::Attribute;
+use crate::state::{Point, Stage, Use};
 
 /// Below this for each point, a deed is not worth the Resolve that it ties up.
 const LEAST_RATE: f64 = 0.15 * POINT;
 
 impl War {
-    /// Visits every Strike and effect that `who` could get to with `points` and some walking.
-    #[inline]
-    pub(super) fn each_prospect(&self, who: Who, counters_only: bool, mut visit: impl FnMut(Prospect)) {
-        // Enemies much further off than the nearest are not worth weighing.
-        let nearest = (!counters_only).then(|| self.nearest_enemy(who)).flatten();
-        let horizon = nearest.map_or(-1.0, |enemy| self.at(who).distance(self.at(enemy)) + HORIZON);
-        let in_view = |&enemy: &Who| self.at(who).within(horizon, self.at(enemy)) && self.can_pick_out(who, enemy);
-        for enemy in nearest.iter().flat_map(|_| self.enemies(who)).filter(in_view) {
-            let (goal, worth) = (self.at(enemy), self.strike_worth(who, enemy));
-            let deed = Deed::Strike(enemy, self.approach(who, goal, STRIKE_REACH, STRIKE_MOVE), Default::default());
-            visit(Prospect {
-                deed,
-                worth,
-                points: STRIKE_POINTS,
-                steps: self.steps_needed(who, goal, STRIKE_REACH, STRIKE_MOVE),
-                goal,
-            });
-        }
-        let sheet = self.sheet(who);
-        let spare = if sheet.ministering { self.spare_resolve(who) } else { return };
-        for &effect in &sheet.knows {
-            let versions = &self.effect(effect).versions;
-            if counters_only && !versions[0].counters() {
-                continue;
-            }
-            if let Some(usage) = self.live_use(who, effect) {
-                if !counters_only {
-                    self.each_way_to_grow(usage, spare, &mut visit);
-                }
-                continue;
-            }
-            let usable = |&(version, place): &(&crate::effect::Version, u8)| {
-                version.tier <= sheet.tier
-                    && version.allotment.span().0 <= spare
-                    && self.other_version_used(who, effect, place).is_none()
-            };
-            if let Some((version, _)) = versions.iter().zip(0..versions.len() as u8).rfind(usable)
-                && !self.has_trace(who, effect, Trace::Ended)
-                && self.has_room_for(who, effect)
-            {
-                // Resist Checks go by tens, so anything between two tens is wasted.
-                let (least, most) = version.allotment.span();
-                let allot = (most.min(spare * 2 / 3) / 10 * 10).max(least);
-                self.each_way_to_initiate(Casting { caster: who, effect, version, allot }, &mut visit);
-            }
-        }
-    }
-
-    fn is_fair_game(&self, casting: Casting<'_>, target: Who) -> bool {
-        let fresh = || {
-            !self.has_trace(casting.caster, casting.effect, Trace::Left(target))
-                && !self.would_not_stack(casting, target)
-        };
-        self.combatant(target).is_standing() && (!self.effect(casting.effect).is_ongoing() || fresh())
-    }
-
-    /// Visits each single Target that an effect would be worth putting on, with the action's own `points` of movement.
-    #[inline]
-    fn each_target(&self, casting: Casting<'_>, points: i32, deed: fn(Cast) -> Deed, visit: &mut impl FnMut(Prospect)) {
-        let Casting { caster, effect, version, allot } = casting;
-        let (range, hostile) = (self.range_of(caster, effect), self.effect(effect).is_hostile());
-        for target in self.everyone() {
-            if !self.at(caster).within(range + 2.0 * HORIZON, self.at(target)) {
-                continue;
-            }
-            let suits = if version.counters() {
-                self.holds_on(target).next().is_some()
-            } else {
-                self.are_allies(caster, target) != hostile
-            };
-            if !(suits && self.is_fair_game(casting, target) && self.can_pick_out(caster, target)) {
-                continue;
-            }
-            let (goal, worth) = (self.at(target), self.effect_worth(casting, target));
-            if worth > 0.0 {
-                let moving = self.approach(caster, goal, range, points);
-                let cast = Cast {
-                    effect,
-                    targets: Group::of(target),
-                    tier: Some(version.tier),
-                    allot: Some(allot),
-                    moving,
-                    spot: None,
-                };
-                visit(Prospect {
-                    deed: deed(cast),
-                    worth,
-                    points,
-                    steps: self.steps_needed(caster, goal, range, points),
-                    goal,
-                });
-            }
-        }
-    }
-
-    fn each_way_to_initiate(&self, casting: Casting<'_>, visit: &mut impl FnMut(Prospect)) {
-        let Casting { caster, effect, version, allot } = casting;
-        let (kind, here) = (self.effect(effect), self.at(caster));
-        let mut cast = Cast { effect, tier: Some(version.tier), allot: Some(allot), ..Cast::default() };
-        let worth = match kind.targets {
-            Targets::Chosen => return self.each_target(casting, INITIATE_POINTS, Deed::Initiate, visit),
-            Targets::Nobody => return,
-            Targets::Own => self.effect_worth(casting, caster),
-            Targets::Allies | Targets::Enemies => {
-                let aim = kind.thrown.zip(self.nearest_enemy(caster).map(|enemy| self.at(enemy)));
-                cast.spot = aim.map(|(most, goal)| here.toward(goal, most.min(here.distance(goal))));
-                let (centre, range) = (cast.spot.unwrap_or(here), self.range_of(caster, effect));
-                let covered = |&other: &Who| {
-                    self.are_allies(caster, other) == (kind.targets == Targets::Allies)
-                        && centre.within(range, self.at(other))
-                };
-                self.everyone()
-                    .filter(covered)
-                    .filter(|&other| self.is_fair_game(casting, other))
-                    .map(|other| self.effect_worth(casting, other))
-                    .sum()
-            }
-        };
-        visit(Prospect {
-            deed: Deed::Initiate(cast),
-            worth,
-            points: INITIATE_POINTS + i32::from(cast.spot.is_some()),
-            steps: 0,
-            goal: here,
-        });
-    }
-
-    fn each_way_to_grow(&self, usage: &Use, spare: i32, visit: &mut impl FnMut(Prospect)) {
-        let (effect, casting) = (self.effect(usage.effect), self.casting(usage));
-        let held = self.targets_of(usage.serial);
-        let fits = |version, allot, targets| whole(effect, version, allot, targets) - usage.peak <= spare && spare >= 0;
-        if effect.targets == Targets::Chosen
-            && casting.version.allotment.further().is_some()
-            && fits(casting.version, usage.allot, held.len() + 1)
-        {
-            self.each_target(casting, 1, Deed::Extend, &mut |prospect| {
-                if matches!(&prospect.deed, Deed::Extend(cast) if cast.targets.iter().all(|target| !held.has(target))) {
-                    visit(prospect);
-                }
-            });
-        }
-        let higher = effect
-            .versions
-            .get(usize::from(usage.version) + 1)
-            .filter(|version| version.tier <= self.sheet(usage.caster).tier);
-        if let Some(version) =
-            higher.filter(|version| held.len() <= 1 || effect.is_area() || version.allotment.further().is_some())
-        {
-            let allot = usage.allot.clamp(version.allotment.span().0, version.allotment.span().1);
-            if fits(version, allot, held.len()) {
-                let gain = |target| {
-                    self.effect_worth(Casting { version, allot, ..casting }, target)
-                        - self.effect_worth(casting, target)
-                };
-                let points = i32::from(version.tier - casting.version.tier);
-                visit(Prospect {
-                    deed: Deed::Shift(usage.effect, version.tier, None),
-                    worth: held.iter().map(gain).sum(),
-                    points,
-                    steps: 0,
-                    goal: Point::default(),
-                });
-            }
-        }
-    }
-
     fn can_buy_points(&self, who: Who) -> bool {
         let combatant = self.combatant(who);
         combatant.inspiration > 0 && !combatant.has_bought_points && combatant.falter == 0
     }
 
-    pub(super) fn skilled_deed(&self, who: Who) -> Option<Deed> {
-        let (points, can_buy) = (self.ap(who), self.can_buy_points(who));
-        if (points == 0 && !can_buy) || self.combatant(who).readied > 0 {
-            return None;
-        }
-        let budget = points + 2 * i32::from(can_buy);
-        let (mut now, mut later): (Option<Prospect>, Option<Prospect>) = (None, None);
+    /// The best thing to do with the points at hand, and the best that is beyond them. Whatever points a deed leaves are
+    /// taken to go on Strikes, so that a small effect is not bought at the price of one.
+    fn best_prospects(&self, who: Who) -> (Option<Prospect>, Option<Prospect>) {
+        let points = self.ap(who);
+        let budget = points + 2 * i32::from(self.can_buy_points(who));
+        let (mut now, mut later): (Option<(f64, Prospect)>, Option<Prospect>) = (None, None);
+        // Strikes are visited first, so this is known by the time that effects are.
+        let mut strike_at_hand: f64 = 0.0;
         self.each_prospect(who, false, |prospect| {
-            let best = if prospect.points + prospect.steps <= budget { &mut now } else { &mut later };
-            if prospect.rate() > best.as_ref().map_or(LEAST_RATE, Prospect::rate) {
-                *best = Some(prospect);
+            let cost = prospect.points + prospect.steps;
+            if cost > budget {
+                if prospect.rate() > later.as_ref().map_or(LEAST_RATE, Prospect::rate) {
+                    later = Some(prospect);
+                }
+                return;
+            }
+            let is_strike = matches!(prospect.deed, Deed::Strike(..));
+            if is_strike && prospect.steps <= budget % STRIKE_POINTS {
+                strike_at_hand = strike_at_hand.max(prospect.worth);
+            }
+            let (left, follow_up) = (budget - cost, if is_strike { prospect.worth } else { strike_at_hand });
+            let odd_points =
+                f64::from(left % STRIKE_POINTS) * if is_strike { 0.05 * POINT } else { 0.3 * prospect.rate() };
+            let total = prospect.worth + f64::from(left / STRIKE_POINTS) * follow_up + odd_points;
+            if prospect.rate() > LEAST_RATE && now.as_ref().is_none_or(|best| total > best.0) {
+                now = Some((total, prospect));
             }
         });
-        match now {
-            Some(best) if best.points + best.steps > points => Some(Deed::Inspire(Purchase::Points)),
-            Some(best) if best.steps > 0 => self.walk_toward(who, best.goal, best.steps),
-            Some(best) => Some(best.deed),
-            None if points == 0 => None,
-            None => self.use_spare_points(who, later.as_ref()),
+        (now.map(|best| best.1), later)
+    }
+
+    fn pursue(&self, who: Who, prospect: Prospect) -> Option<Deed> {
+        match prospect {
+            Prospect { points, steps, .. } if points + steps > self.ap(who) => Some(Deed::Inspire(Purchase::Points)),
+            Prospect { steps: steps @ 1.., goal, .. } => self.walk_toward(who, goal, steps),
+            Prospect { deed: Deed::Strike(enemy, moving, roll), .. } => {
+                Some(Deed::Strike(enemy, self.footing(who, enemy).or(moving), roll))
+            }
+            Prospect { deed, .. } => Some(deed),
+        }
+    }
+
+    /// Where to Strike from, on the Strike's own movement. The hale press in and the hurt hang back, so that blows at
+    /// whoever is nearest are spread over the side.
+    fn footing(&self, who: Who, enemy: Who) -> Option<Point> {
+        let (here, goal) = (self.at(who), self.at(enemy));
+        let beside = |&ally: &Who| {
+            ally != who
+                && self.combatant(ally).is_standing()
+                && self.are_allies(who, ally)
+                && self.at(ally).within(HORIZON, goal)
+        };
+        let halest = self.everyone().filter(beside).map(|ally| self.current(ally, Attribute::Endurance)).max()?;
+        let wanted = if self.current(who, Attribute::Endurance) >= halest { 1.0 } else { STRIKE_REACH - super::MARGIN };
+        let step = (here.distance(goal) - wanted).clamp(-f64::from(STRIKE_MOVE), STRIKE_MOVE.into());
+        Some(here.toward(goal, step)).filter(|to| step.abs() >= 0.5 && to.within(STRIKE_REACH, goal))
+    }
+
+    /// Whether `who` does better to Stand Ready and let the enemy spend its points on the walk. Only one side can wait.
+    fn should_wait(&self, who: Who) -> bool {
+        let will_come = |enemy: Who| {
+            !self.sheet(enemy).ministering && !self.ally_is_within(who, enemy, STRIKE_REACH + f64::from(STRIKE_MOVE))
+        };
+        self.ap(who) >= STRIKE_POINTS
+            && self.nearest_enemy(who).is_some_and(will_come)
+            && self.enemies(who).all(|enemy| self.combatant(enemy).readied == 0)
+    }
+
+    fn ally_is_within(&self, who: Who, enemy: Who, inches: f64) -> bool {
+        self.everyone().any(|ally| {
+            self.combatant(ally).is_standing()
+                && self.are_allies(who, ally)
+                && self.at(ally).within(inches, self.at(enemy))
+        })
+    }
+
+    pub(super) fn skilled_deed(&self, who: Who) -> Option<Deed> {
+        let points = self.ap(who);
+        if (points == 0 && !self.can_buy_points(who)) || self.combatant(who).readied > 0 {
+            return None;
+        }
+        match self.best_prospects(who) {
+            (Some(best), _) if best.steps > points % STRIKE_POINTS && self.should_wait(who) => Some(Deed::Ready),
+            (Some(best), _) => self.pursue(who, best),
+            _ if points == 0 => None,
+            _ if self.should_wait(who) => Some(Deed::Ready),
+            (_, later) => self.use_spare_points(who, later.as_ref()),
+        }
+    }
+
+    /// A use for readied points in someone else's Activation: a Strike at whoever has come near, or, at the `last_call`
+    /// before they would lapse, anything.
+    pub(super) fn readied_deed(&self, who: Who, last_call: bool) -> Option<Deed> {
+        let points = self.ap(who);
+        let is_near = |enemy: Who| self.at(who).within(STRIKE_REACH + f64::from(STRIKE_MOVE), self.at(enemy));
+        if !(last_call || (points >= STRIKE_POINTS && self.enemies(who).any(is_near))) {
+            return None;
+        }
+        match self.best_prospects(who) {
+            (Some(best), _) if last_call || best.steps == 0 => self.pursue(who, best),
+            (_, Some(later)) if last_call && later.steps > 0 && !self.should_wait(who) => {
+                self.walk_toward(who, later.goal, later.steps)
+            }
+            _ => None,
         }
     }
 
@@ -287,7 +187,7 @@ impl War {
             };
             return Some(match lower.filter(cheaper) {
                 _ if version.allotment.is_variable() && usage.allot + spare >= version.allotment.span().0 => {
-                    Deed::Flex(usage.effect, usage.allot + spare)
+                    Deed::Flex(usage.effect, (usage.allot + spare).min(version.allotment.span().1))
                 }
                 Some(lower) => Deed::Shift(usage.effect, lower.tier, None),
                 None if effect.targets == Targets::Chosen => Deed::End(usage.effect, targets.iter().take(1).collect()),
@@ -300,13 +200,14 @@ impl War {
                 .allotment
                 .span()
                 .1
-                .min(usage.allot + (spare - self.current(who, crate::sheet::Attribute::Resolve) / 2))
+                .min(usage.allot + (spare - self.current(who, Attribute::Resolve) / 2))
                 / 10
                 * 10
         };
         let worth_raising = |usage: &&Use| {
             self.effect(usage.effect).resist.is_some()
-                && raised(usage) > usage.allot
+                && self.version(usage).allotment.is_variable()
+                && raised(usage) > usage.allot.max(self.version(usage).allotment.span().0)
                 && !self.combatant(who).has_activated
         };
         uses.clone().find(worth_raising).map(|usage| Deed::Flex(usage.effect, raised(usage)))

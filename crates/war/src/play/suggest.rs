@@ -2,7 +2,7 @@
 
 use veilkeep_engine::{Keyword, Lever, Playable, Suggestion, Who, count, percent};
 
-use super::skilled::Prospect;
+use super::prospect::Prospect;
 use crate::War;
 use crate::command::{Cast, Deed};
 use crate::odds::Nets;

@@ -34,7 +34,10 @@ impl War {
             return 0.006 * amount;
         }
         let left = f64::from(self.current(who, attribute).max(1));
-        (amount / left).min(1.0) * if attribute == Attribute::Endurance { 1.0 } else { 0.75 }
+        let share = (amount / left).min(1.0);
+        // Wear to the other two is wasted unless it goes most of the way, so it counts for more the further it has gone.
+        let gone = 1.0 - left / f64::from(self.sheet(who).natural[attribute as usize].max(1));
+        if attribute == Attribute::Endurance { share } else { share * (0.15 + share + gone.max(0.0)).min(1.0) }
     }
 
     /// The Wear that a Strike should deal, and take back.
@@ -50,8 +53,9 @@ impl War {
         let nets = Nets::shared(self.check(self.strike_adjustments(striker, target), false));
         // Wear grows almost evenly with Hits, so five Hits give the rate.
         let rate = |from, to| f64::from(self.strike_wear(from, to, 5)) / 5.0;
-        self.share_of_life(target, Attribute::Endurance, nets.hits * rate(striker, target))
-            - self.share_of_life(striker, Attribute::Endurance, nets.defensive_hits * rate(target, striker))
+        let (dealt, taken) = (nets.hits * rate(striker, target), nets.defensive_hits * rate(target, striker));
+        // Holding back would not save one who is nearly down, so blows taken are weighed as those dealt are.
+        self.share_of_life(target, Attribute::Endurance, (dealt - 0.3 * taken).max(0.1 * dealt))
     }
 
     /// The mean of an amount over the Checks that do not Resist it.
