@@ -9,19 +9,19 @@ use crate::setup::Brief;
 use crate::sheet::{Nature, Ring, Sheet};
 use crate::state::{Character, Fact, Objective, Phase, Status};
 
-/// Stand-in numbers: a middling local spirit, or an ordinary mortal.
+/// Stand-in numbers: a strong local spirit, or an ordinary mortal.
 fn typical(id: &str, name: &str, spirit: bool) -> Sheet {
     let sheet = Sheet { name: name.into(), ..Sheet::new(id) };
     if spirit {
         let given = [Some(12), Some(10), Some(6), Some(3)];
-        Sheet { nature: Nature::Spirit, rings: [3; 5], groups: [Some(2); 5], given, combat: 5, intrigue: 4, ..sheet }
+        Sheet { nature: Nature::Spirit, rings: [4; 5], groups: [Some(3); 5], given, combat: 5, intrigue: 4, ..sheet }
     } else {
         Sheet { rings: [2; 5], groups: [Some(1); 5], combat: 2, intrigue: 2, ..sheet }
     }
 }
 
 /// A stand-in for a difficulty that has no formula, or for the whole of an unknown objective.
-const TYPICAL_DIFFICULTY: i32 = 8;
+const TYPICAL_DIFFICULTY: i32 = 5;
 
 impl Intrigue {
     pub(crate) fn with_stand_ins(&self, viewer: Who) -> Self {

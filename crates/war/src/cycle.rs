@@ -25,6 +25,11 @@ impl War {
         self.activation().map(|activation| activation.who)
     }
 
+    #[inline]
+    pub(crate) fn is_in_upkeep(&self, who: Who) -> bool {
+        self.state.phase == Phase::Upkeep && self.active() == Some(who)
+    }
+
     pub(crate) fn start_cycle(&mut self, cx: &mut impl Context) {
         let mut schedule = std::mem::take(&mut self.state.schedule);
         schedule.clear();

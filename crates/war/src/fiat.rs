@@ -186,7 +186,7 @@ impl War {
         }
         tell!(cx, Override: "", self.is_open(who), "The Host changes {}'s {name} from {old} to {new}.", self.name(who));
         let active = self.active() == Some(who);
-        if let (Number::Stat(Stat::Ap), true, crate::state::Phase::Upkeep) = (number, active, self.state.phase) {
+        if matches!(number, Number::Stat(Stat::Ap)) && self.is_in_upkeep(who) {
             refuse!(rule::ALLOTMENT_UPKEEP, "{} has no points until `begin`.", self.name(who));
         }
         let combatant = &mut self.state.combatants[who];

@@ -6,7 +6,7 @@ use crate::command::Purchase;
 use crate::cycle::FULL_SEGMENT;
 use crate::effect::FALTER;
 use crate::sheet::Attribute;
-use crate::state::{Phase, Point, inches};
+use crate::state::{Point, inches};
 use crate::stats::Derived;
 use crate::{War, rule};
 
@@ -23,10 +23,9 @@ impl War {
 
     #[inline]
     pub(crate) fn ensure_past_upkeep(&self, who: Who, cx: &mut impl Context) -> Ruling {
-        let in_upkeep = self.state.phase == Phase::Upkeep && self.active() == Some(who);
         require!(
             cx,
-            !in_upkeep,
+            !self.is_in_upkeep(who),
             rule::ALLOTMENT_UPKEEP,
             "{} is in upkeep, where effects can only be ended, flexed or shifted down. `begin` starts the Activation.",
             self.name(who)

@@ -5,11 +5,8 @@ use veilkeep_engine::{Group, Quiet, Who, dice};
 use crate::War;
 use crate::cycle::FULL_SEGMENT;
 use crate::effect::Targets;
-use crate::sheet::Sheet;
+use crate::sheet::{Attribute, Sheet};
 use crate::state::{Activation, Combatant, Phase, Sight, Use};
-
-/// Stand-in attributes for an enemy whose own are secret: a middling Tier 1 spirit.
-const TYPICAL: [i32; 6] = [30, 30, 20, 50, 35, 35];
 
 impl War {
     pub(crate) fn is_seen(&self, who: Who) -> bool {
@@ -31,9 +28,33 @@ impl War {
         self.is_seen(who) && (self.combatant(who).revealed || with_players())
     }
 
+    /// Stand-in attributes for the `secret` characters: the viewer's side's own, made into a fair fight by numbers alone.
+    fn even_match(&self, viewer: Who, secret: Group) -> [i32; 6] {
+        let friends: Vec<&Sheet> = self
+            .present()
+            .filter(|&who| !secret.has(who) && self.are_allies(who, viewer))
+            .map(|who| self.sheet(who))
+            .collect();
+        let foes = secret
+            .iter()
+            .filter(|&who| self.combatant(who).sight != Sight::Never && !self.combatant(who).absent)
+            .count();
+        std::array::from_fn(|place| {
+            let total: i32 = friends.iter().map(|sheet| sheet.natural[place]).sum();
+            // Players have Inspiration and their own effects, so it takes about twice their Endurance to match them.
+            let share = if place == Attribute::Endurance as usize {
+                2 * total / foes.max(1) as i32
+            } else {
+                total / friends.len().max(1) as i32
+            };
+            share.max(1)
+        })
+    }
+
     pub(crate) fn with_stand_ins(&self, viewer: Who) -> Self {
         let (mut known, cx) = (self.clone(), &mut Quiet(dice(0, 0)));
         let secret: Group = self.everyone().filter(|&who| who != viewer && !self.is_open(who)).collect();
+        let typical = self.even_match(viewer, secret);
         let unseen = |who: Who| secret.has(who) && !self.is_seen(who);
         known.state.uses.retain(|usage| {
             !secret.has(usage.caster)
@@ -57,7 +78,7 @@ impl War {
             let sheet = Sheet {
                 name: real.name.clone(),
                 side: real.side,
-                natural: TYPICAL,
+                natural: typical,
                 ministering: !knows.is_empty(),
                 knows,
                 tier,
@@ -68,7 +89,7 @@ impl War {
                 Sight::Never => Combatant { absent: true, ..Combatant::default() },
                 Sight::Earlier(at) => Combatant { at, sight: was.sight, ..Combatant::default() },
                 Sight::Seen => {
-                    let wear = [0, 0, 0, if was.defeated { TYPICAL[3] } else { 0 }, 0, 0];
+                    let wear = [0, 0, 0, if was.defeated { typical[3] } else { 0 }, 0, 0];
                     Combatant {
                         at: was.at,
                         absent: was.absent,

@@ -33,8 +33,7 @@ impl Playable for War {
     fn play_out(&mut self, _: &Self, limit: u32, _: Option<Who>, (): &mut (), cx: &mut Quiet) -> Length {
         // Only what happens from now on is counted.
         for who in self.everyone() {
-            self.state.combatants[who].was_overdrawn =
-                self.state.phase == Phase::Upkeep && self.active() == Some(who) && self.spare_resolve(who) < 0;
+            self.state.combatants[who].was_overdrawn = self.is_in_upkeep(who) && self.spare_resolve(who) < 0;
         }
         while self.state.phase != Phase::Over && self.stands(Side::Holy) && self.stands(Side::Unholy) {
             if self.state.cycle > limit {

@@ -217,9 +217,8 @@ impl War {
     pub(super) fn respond(&mut self, who: Who, cx: &mut impl Context) -> Ruling {
         let combatant = self.combatant(who);
         let held = combatant.held_points();
-        let can_buy = self.can_buy_points(who)
-            && !(self.state.phase == crate::state::Phase::Upkeep && self.active() == Some(who));
-        if !combatant.is_standing() || (held == 0 && !can_buy) {
+        let can_buy = self.can_buy_points(who);
+        if !combatant.is_standing() || self.is_in_upkeep(who) || (held == 0 && !can_buy) {
             return Ok(());
         }
         let in_the_air = |target: Who| {

@@ -7,7 +7,6 @@ use crate::War;
 use crate::command::{Cast, Deed};
 use crate::odds::Nets;
 use crate::sheet::{Attribute, TIER};
-use crate::state::Phase;
 
 /// Advice weighs only so many Strikes and effects, the most promising for their points.
 const MAX_PROSPECTS: usize = 12;
@@ -99,7 +98,7 @@ impl War {
                 "a token for one Adjustment",
             ));
         }
-        if self.active() == Some(who) && self.state.phase == Phase::Upkeep {
+        if self.is_in_upkeep(who) {
             moves.push(plain(&["begin".into()], "keeps every effect"));
             moves.extend(self.skilled_upkeep(who).map(suggest));
             for usage in self.live_uses(who) {

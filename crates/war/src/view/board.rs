@@ -36,7 +36,7 @@ impl War {
             .skip(self.state.turn + 1)
             .filter(|activation| self.combatant(activation.who).is_standing());
         let to_come: Vec<String> =
-            to_come.take(8).map(|next| format!("{} ({})", self.sheet(next.who).id, next.points)).collect();
+            to_come.take(5).map(|next| format!("{} ({})", self.sheet(next.who).id, next.points)).collect();
         let then = if to_come.is_empty() { "a new Cycle".into() } else { to_come.join(", ") };
         let panels = vec![
             Panel::new("", cast.iter().map(|&who| self.combatant_row(who, host))),
