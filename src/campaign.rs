@@ -15,7 +15,8 @@ const MAX_EXPORT_BYTES: u64 = 1 << 30;
 const OWN_FILE: &str = "campaign.veilkeep";
 
 fn own_folder() -> Option<PathBuf> {
-    directories::ProjectDirs::from("", "", "veilkeep").map(|folders| folders.data_dir().into())
+    let usual = || directories::ProjectDirs::from("", "", "veilkeep").map(|folders| folders.data_dir().into());
+    std::env::var_os("VEILKEEP_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from).or_else(usual)
 }
 
 /// The user's data folder, which is made if it is missing.
@@ -110,7 +111,11 @@ fn load(export: &Path, path: &Path) -> Result<String, Error> {
 fn list(campaign: &Campaign, out: Output) -> Result<(), Error> {
     let scenes = campaign.scenes()?;
     let states = scenes.iter().map(|scene| state(campaign, scene)).collect::<Result<Vec<_>, Error>>()?;
-    let entry = |(scene, state): (&Scene, &&str)| json!({ "name": scene.name, "title": scene.title, "rules": scene.rules, "moves": scene.present, "state": state });
+    let entry = |(scene, state): (&Scene, &&str)| {
+        json!({
+            "name": scene.name, "title": scene.title, "rules": scene.rules, "moves": scene.present, "state": state,
+        })
+    };
     let row = |(scene, &state): (&Scene, &&str)| {
         let name = Cell::new(&scene.name, if scene.deleted { Tone::Faint } else { Tone::Strong });
         vec![name, Cell::plain(state), Cell::faint(count(scene.present, "move")), Cell::plain(&scene.title)]

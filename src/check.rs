@@ -36,8 +36,22 @@ pub fn run(args: &Args, out: Output) -> Result<(), Error> {
         return Err(Error::Scene(faults));
     }
     out.show(
-        || sound.iter().map(|(file, rules, title, cast)| json!({ "file": file, "rules": rules, "title": title, "characters": cast })).collect(),
-        || sound.iter().map(|(file, _, title, cast)| format!("{file} is sound: {title}, with {}.\n", count(cast, "character"))).collect(),
+        || {
+            sound
+                .iter()
+                .map(|(file, rules, title, cast)| {
+                    json!({
+                        "file": file, "rules": rules, "title": title, "characters": cast,
+                    })
+                })
+                .collect()
+        },
+        || {
+            sound
+                .iter()
+                .map(|(file, _, title, cast)| format!("{file} is sound: {title}, with {}.\n", count(cast, "character")))
+                .collect()
+        },
     );
     Ok(())
 }

@@ -10,7 +10,7 @@ use veilkeep_forecast::{Balance, Forecast, MAX_ROUNDS, MAX_RUNS, Options};
 use crate::games::with_game;
 use crate::output::{Failure, Output, panels};
 use crate::scene::{Source, Within};
-use crate::table::{Script, Session};
+use crate::table::{Script, Shell};
 
 /// The moment to look ahead from, and how.
 #[derive(clap::Args)]
@@ -23,7 +23,8 @@ struct Moment {
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
     /// Count a playout as unfinished after this many rounds or Cycles.
-    #[arg(long, value_name = "N", default_value_t = Options::default().rounds, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_ROUNDS)))]
+    #[arg(long, value_name = "N", default_value_t = Options::default().rounds)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_ROUNDS)))]
     rounds: u32,
     /// Have the players' characters play plainly, as newcomers might.
     #[arg(long)]
@@ -40,7 +41,7 @@ struct Moment {
 pub struct ForecastArgs {
     #[command(flatten)]
     moment: Moment,
-    /// How many times to play the scene out [default: 10000, or fewer for a large cast].
+    /// How many times to play the scene out [default: 10000 for an intrigue, 7000 for a War, fewer for a large cast].
     #[arg(long, value_name = "N",  value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: Option<u64>,
 }
@@ -86,11 +87,11 @@ macro_rules! at_moment {
 
 impl Moment {
     fn after_script<G: Playable>(&self, table: Table<G>) -> Result<G, Failure> {
-        let mut session = Session::new(table);
+        let mut shell = Shell::new(table);
         if let Some(script) = &self.script {
-            session.play_script(Script::open(script)?, false)?;
+            shell.play_script(Script::open(script)?, false)?;
         }
-        let mut game = session.table.game().clone();
+        let mut game = shell.table.game().clone();
         if self.plain_party {
             let players: Vec<_> = game.cast().map(|(_, who)| who).filter(|&who| game.is_player(who)).collect();
             players.into_iter().for_each(|who| game.set_play(who, Play::Plain));

@@ -49,9 +49,18 @@ impl Output {
         if self.json {
             let faults = if let Error::Scene(faults) = error { faults.as_slice() } else { &[] };
             let message = if let Error::Refused(refusal) = error { refusal.message.clone() } else { error.to_string() };
-            let mut json = json!({ "rule": error.rule(), "message": message, "line": line.or(faults.first().map(|fault| fault.line)) });
+            let mut json = json!({
+                "rule": error.rule(), "message": message, "line": line.or(faults.first().map(|fault| fault.line)),
+            });
             if !faults.is_empty() {
-                json["faults"] = faults.iter().map(|fault| json!({ "file": fault.file, "line": fault.line, "rule": fault.rule, "message": fault.message })).collect();
+                json["faults"] = faults
+                    .iter()
+                    .map(|fault| {
+                        json!({
+                            "file": fault.file, "line": fault.line, "rule": fault.rule, "message": fault.message,
+                        })
+                    })
+                    .collect();
             }
             self.show(|| json!({ "error": json }), String::new);
         } else {

@@ -87,10 +87,10 @@ fn sit<G: Playable>(
     greeting: &str,
     out: Output,
 ) -> Result<(), Failure> {
-    let mut session = table::Session::new(table);
+    let mut shell = table::Shell::new(table);
     match script {
-        Some(script) => session.run_script(script, out),
-        None => Ok(session.prompt(if greeting.is_empty() { "This game is not being saved." } else { greeting })?),
+        Some(script) => shell.run_script(script, out),
+        None => Ok(shell.prompt(if greeting.is_empty() { "This game is not being saved." } else { greeting })?),
     }
 }
 

@@ -162,7 +162,11 @@ pub fn commands(args: &CommandsArgs, out: Output) -> Result<(), Error> {
         .into_iter()
         .chain(books.iter().map(|book| (book.name, book.help)))
         .collect();
-    let entry = |game: &str, Help { topic, usage, does, example }: &Help| json!({ "game": game, "topic": topic, "usage": usage, "does": does, "example": example });
+    let entry = |game: &str, Help { topic, usage, does, example }: &Help| {
+        json!({
+            "game": game, "topic": topic, "usage": usage, "does": does, "example": example,
+        })
+    };
     let list = |(game, help): &(&str, &[Help])| {
         paint(game, Tone::Good) + "\n" + &help.iter().map(describe).collect::<String>()
     };

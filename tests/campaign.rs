@@ -183,7 +183,7 @@ fn three_scenes_carry_a_boon_a_talisman_and_a_curse() {
     ] {
         assert!(transcript.contains(change), "no `{change}` in {transcript}");
     }
-    insta::with_settings!({ snapshot_path => "golden", prepend_module_to_snapshot => false }, { insta::assert_snapshot!("three-scenes", transcript) });
+    common::assert_golden("three-scenes", &transcript);
 }
 
 /// Every value that a release showed must still be there. Later releases may add keys.

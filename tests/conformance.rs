@@ -146,7 +146,8 @@ proptest! {
     fn intrigues_keep_the_tables_promises(seed: u64) {
         let start = |how: &str| format!("start = \"{how}\"\n{CROWDED_INTRIGUE}");
         let plain = CROWDED_INTRIGUE.replace("\nrings", "\nplay = \"plain\"\nrings");
-        play_at_random::<Intrigue>(&[WEIR.into(), start("open"), start("veiled"), start("commune"), plain][seed as usize % 5], seed);
+        let scenes = [WEIR.into(), start("open"), start("veiled"), start("commune"), plain];
+        play_at_random::<Intrigue>(&scenes[seed as usize % scenes.len()], seed);
     }
 
     #[test]

@@ -172,8 +172,10 @@ fn a_skilled_party_loses_an_intrigue_at_most_half_as_often() {
     let members = [
         "rings = { air = 2, earth = 2, fire = 2, water = 2, void = 3 }, skills = { courtesy = 2, theology = 1 }",
         "rings = { air = 1, earth = 3, fire = 2, water = 2, void = 2 }, skills = { command = 2 }",
-        "rings = { air = 3, earth = 1, fire = 2, water = 2, void = 2 }, skills = { theology = 3, games = 1 }, way_of_names = true",
-        "rings = { air = 2, earth = 2, fire = 3, water = 1, void = 1 }, skills = { performance = 1 }, items = { tea = { rarity = 3 } }",
+        "rings = { air = 3, earth = 1, fire = 2, water = 2, void = 2 }, skills = { theology = 3, games = 1 }, \
+         way_of_names = true",
+        "rings = { air = 2, earth = 2, fire = 3, water = 1, void = 1 }, skills = { performance = 1 }, items = { tea \
+         = { rarity = 3 } }",
     ];
     for (size, kind, ring, vigilance) in
         [(1, "curse", 2, 2), (2, "curse", 3, 3), (3, "possession", 4, 2), (4, "possession", 5, 4), (4, "curse", 3, 3)]
@@ -247,8 +249,8 @@ fn a_skilled_party_with_no_effects_or_tokens_still_does_better() {
 /// Ume's choices in a duel, each as a stance, a ring value, the TN against Ito, and Ito's TN against her.
 const STANCES: [(&str, u8, u8, u8); 3] = [("air", 3, 3, 3), ("water", 2, 2, 2), ("void", 1, 3, 2)];
 
-/// Ume's chance with best play after each first move, by value iteration. A move is a stance and whether to spend a Void
-/// point. Against a mortal, with no ally and no limit to her strife, Air and Water opportunities buy her nothing.
+/// Ume's chance with best play after each first move, by value iteration. A move is a stance and whether to spend a
+/// Void point. Against a mortal, with no ally and no limit to her strife, Air and Water opportunities buy her nothing.
 fn solve_duel(needed: usize, rival_needs: usize) -> Vec<((&'static str, bool), f64)> {
     let moves: Vec<_> = STANCES
         .iter()

@@ -68,7 +68,8 @@ impl Twin {
         best
     }
 
-    /// The value of dice with the places in `unrolled` still to roll. Stage 0 is the adversity, 1 the free rerolls, 2 the keep.
+    /// The value of dice with the places in `unrolled` still to roll. Stage 0 is the adversity, 1 the free rerolls, 2
+    /// the keep.
     fn roll(&mut self, mut dice: Vec<Die>, unrolled: &[usize], stage: u8) -> f64 {
         if let Some((&place, rest)) = unrolled.split_first() {
             return mean(

@@ -16,14 +16,14 @@ fn play_golden(scene: &str, script: &str) -> String {
 fn the_intrigue_example_plays_from_its_first_prompt_to_a_pact() {
     let transcript = play_golden("heron-weir", include_str!("golden/heron-weir.txt"));
     assert!(transcript.contains("Completed: Pact with"));
-    insta::with_settings!({ snapshot_path => "golden", prepend_module_to_snapshot => false }, { insta::assert_snapshot!("heron-weir", transcript) });
+    common::assert_golden("heron-weir", &transcript);
 }
 
 #[test]
 fn the_war_example_plays_from_its_first_prompt_to_a_victor() {
     let transcript = play_golden("lamp-bridge", include_str!("golden/lamp-bridge.txt"));
     assert!(transcript.contains("side holds the field"));
-    insta::with_settings!({ snapshot_path => "golden", prepend_module_to_snapshot => false }, { insta::assert_snapshot!("lamp-bridge", transcript) });
+    common::assert_golden("lamp-bridge", &transcript);
 }
 
 #[test]

@@ -15,13 +15,15 @@ use crate::{foresee, reference};
 veilkeep_engine::help! {
     "The table" {
         "undo | redo" => "Takes back the last move, or makes it again with the same dice." e.g. "undo"
-        "waive [COMMAND]" => "Plays a command, or the one just refused, in spite of the rules. The log shows it." e.g. "waive"
+        "waive [COMMAND]" => "Plays a command, or the one just refused, in spite of the rules. The log shows it."
+            e.g. "waive"
         "why [FIGURE]" => "Lists the terms of a TN, a difficulty, an attribute, an Allotment total or a Check's \
             Adjustments. Name a character and a figure, an objective, `tn`, or a command that rolls." e.g. "why"
         "odds [CHECK]" => "Exact odds for the roll at hand, or for a command that rolls. In an intrigue, `in RING` \
             before it tries a stance, and `opportunities N` or `max-strife N` after it add to the goal." e.g. "odds"
         "forecast [RUNS]" => "How the scene is likely to go from here." e.g. "forecast"
-        "advise [WHO] [gm]" => "Ranks a character's moves. A player's advice uses only what they know, unless `gm`." e.g. "advise"
+        "advise [WHO] [gm]" => "Ranks a character's moves. A player's advice uses only what they know, unless `gm`."
+            e.g. "advise"
         "balance CHANCE" => "Small changes that bring the party to that chance." e.g. "balance 0.65"
         "board" => "Shows the board. So does an empty line." e.g. "board"
         "sheet [WHO]" => "Shows a character's numbers, items and effects." e.g. "sheet"
@@ -61,7 +63,7 @@ enum Reply {
     Quit,
 }
 
-pub struct Session<G> {
+pub struct Shell<G> {
     pub table: Table<G>,
 }
 
@@ -79,11 +81,15 @@ fn explanations(figures: &[Explanation]) -> String {
 }
 
 fn transcript(moves: &[Move]) -> String {
-    let entry = |made: &Move| if made.line.is_empty() { String::new() } else { paint(&format!("> {}", made.line), Tone::Faint) + "\n" } + &events(&made.events);
-    moves.iter().map(entry).collect()
+    let typed = |line: &str| if line.is_empty() { String::new() } else { echo(line) };
+    moves.iter().map(|made| typed(&made.line) + &events(&made.events)).collect()
 }
 
-impl<G: Playable> Session<G> {
+fn echo(line: &str) -> String {
+    paint(&format!("> {line}"), Tone::Faint) + "\n"
+}
+
+impl<G: Playable> Shell<G> {
     pub fn new(table: Table<G>) -> Self {
         Self { table }
     }

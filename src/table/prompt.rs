@@ -9,13 +9,13 @@ use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Editor, Helper, Hinter, Validator};
 use veilkeep_engine::{Error, Playable, Seat, Table, Tone, Words, fold, strip_comment};
 
-use super::{Reply, Request, Script, Session, transcript};
+use super::{Reply, Request, Script, Shell, transcript};
 use crate::campaign::data_folder;
 use crate::output::{board, events, paint, paragraph, print};
 
 /// Completes a word by reading the line before it, and asking what would have been understood next.
 #[derive(Helper, Hinter, Validator)]
-struct Completion<G: Playable>(Session<G>);
+struct Completion<G: Playable>(Shell<G>);
 
 impl<G: Playable> Completer for Completion<G> {
     type Candidate = String;
@@ -77,7 +77,7 @@ impl<G: Playable> Keyboard<G> {
                 return Ok(line);
             }
         };
-        editor.set_helper(Some(Completion(Session::new(Table::rehearsal(game.clone(), 0)))));
+        editor.set_helper(Some(Completion(Shell::new(Table::rehearsal(game.clone(), 0)))));
         match editor.readline(prompt) {
             Ok(line) => {
                 _ = editor.add_history_entry(&line);
@@ -100,7 +100,7 @@ impl<G: Playable> Keyboard<G> {
     }
 }
 
-impl<G: Playable> Session<G> {
+impl<G: Playable> Shell<G> {
     fn completions(&self, before: &str, begun: &str) -> Vec<String> {
         let mut words = Words::new(before);
         _ = self.read(&mut words);
@@ -184,15 +184,15 @@ mod tests {
 
     #[test]
     fn completion_offers_what_can_come_next() {
-        let session = Session::new(
+        let shell = Shell::new(
             Table::<veilkeep_intrigue::Intrigue>::open(&Sources::of("weir", EXAMPLES[0].2), &[], 1).unwrap(),
         );
-        assert_eq!(session.completions("", "SA"), ["sayo ", "say "]);
-        assert_eq!(session.completions("", "und"), ["undo "]);
-        assert_eq!(session.completions("sayo ", "pers"), ["persuade "]);
-        assert_eq!(session.completions("sayo entice heron ", ""), ["incense ", "bell "]);
-        assert_eq!(session.completions("sayo persuade heron = 2s 1o spend ", "ce"), ["center "]);
-        assert_eq!(session.completions("why ", "pe"), ["peace "]);
-        assert!(session.completions("nobody ", "").is_empty());
+        assert_eq!(shell.completions("", "SA"), ["sayo ", "say "]);
+        assert_eq!(shell.completions("", "und"), ["undo "]);
+        assert_eq!(shell.completions("sayo ", "pers"), ["persuade "]);
+        assert_eq!(shell.completions("sayo entice heron ", ""), ["incense ", "bell "]);
+        assert_eq!(shell.completions("sayo persuade heron = 2s 1o spend ", "ce"), ["center "]);
+        assert_eq!(shell.completions("why ", "pe"), ["peace "]);
+        assert!(shell.completions("nobody ", "").is_empty());
     }
 }

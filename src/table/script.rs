@@ -5,10 +5,10 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use serde_json::json;
-use veilkeep_engine::{Error, MAX_LINE_BYTES, Playable, Seat, Tone, Words, strip_comment};
+use veilkeep_engine::{Error, MAX_LINE_BYTES, Playable, Seat, Words, strip_comment};
 
-use super::{Reply, Request, Session};
-use crate::output::{Failure, Output, board, events, paint, print};
+use super::{Reply, Request, Shell};
+use crate::output::{Failure, Output, board, events, print};
 use crate::scene::{decoded, unreadable};
 
 /// Lines from a file or a pipe, read one at a time, so that each is answered before the next is needed.
@@ -42,7 +42,7 @@ impl Script {
     }
 }
 
-impl<G: Playable> Session<G> {
+impl<G: Playable> Shell<G> {
     /// Plays a script to its end or its first failure, and gives the answers to its questions with their lines.
     pub fn play_script(&mut self, mut script: Script, echo: bool) -> Result<Vec<(usize, String)>, Failure> {
         let show = |text: &str| {
@@ -65,7 +65,7 @@ impl<G: Playable> Session<G> {
             }
             let reply = self.carry_out(request, line).map_err(at_line)?;
             // The line is echoed only now, since the screen never shows a move that was not saved.
-            let echoed = paint(&format!("> {line}"), Tone::Faint) + "\n";
+            let echoed = super::echo(line);
             match reply {
                 Reply::Moved(text, _) => show(&(echoed + &text)),
                 Reply::Answer(text) if echo => show(&(echoed + &text)),

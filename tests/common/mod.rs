@@ -17,11 +17,7 @@ pub fn open<G: Game>(scene: &str, seed: u64) -> Table<G> {
 /// The binary, at work in `folder`, which is its home too so that no test touches a real campaign.
 pub fn binary(folder: &Path) -> std::process::Command {
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_veilkeep"));
-    command
-        .current_dir(folder)
-        .env("HOME", folder)
-        .env("XDG_DATA_HOME", folder.join("data"))
-        .env_remove("CLICOLOR_FORCE");
+    command.current_dir(folder).env("VEILKEEP_HOME", folder.join("data")).env_remove("CLICOLOR_FORCE");
     command
 }
 
@@ -85,4 +81,11 @@ impl Home {
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
     }
+}
+
+/// Compares a transcript with the one of that name in `tests/golden`.
+pub fn assert_golden(name: &str, transcript: &str) {
+    insta::with_settings!({ snapshot_path => "../golden", prepend_module_to_snapshot => false }, {
+        insta::assert_snapshot!(name, transcript);
+    });
 }

@@ -84,7 +84,8 @@ impl Trouble {
             Some(ErrorCode::SystemIoFailure) => fault(
                 path,
                 format!(
-                    "could not be written or read ({error}). Nothing was changed: check the disk and its free space, and try again."
+                    "could not be written or read ({error}). Nothing was changed: check the disk and its free space, \
+                     and try again."
                 ),
             ),
             _ => damaged(&error),

@@ -136,17 +136,18 @@ impl Context for Live {
             return Err(Refusal::boxed(rule, true, message));
         }
         // The reason may give away a secret.
-        crate::tell!(self, Override: rule, false, "Waived: {}", message());
+        crate::tell!(self, Override(rule), false, "Waived: {}", message());
         Ok(())
     }
 }
 
-/// Adds a sentence to the log: `tell!(cx, [Weight:] rule, players_may_read, "format", ..)`.
+/// Adds a sentence to the log: `tell!(cx, rule, players_may_read, "format", ..)`. `Outcome(rule)` and the like
+/// give it a [`Weight`].
 ///
 /// Nothing after `cx` is evaluated in a playout.
 #[macro_export]
 macro_rules! tell {
-    ($cx:expr, $weight:ident: $rule:expr, $public:expr, $($text:tt)+) => {{
+    ($cx:expr, $weight:ident($rule:expr), $public:expr, $($text:tt)+) => {{
         const fn live<C: $crate::Context>(_: &C) -> bool {
             C::LIVE
         }
@@ -155,5 +156,5 @@ macro_rules! tell {
             $crate::Context::record($cx, $crate::Event { rule: $rule.into(), text, public: $public, weight });
         }
     }};
-    ($cx:expr, $($rest:tt)+) => { $crate::tell!($cx, Plain: $($rest)+) };
+    ($cx:expr, $rule:expr, $($rest:tt)+) => { $crate::tell!($cx, Plain($rule), $($rest)+) };
 }

@@ -32,7 +32,8 @@ pub struct Advice {
 }
 
 /// Plays each legal move of `who` out with skilled play after it. The worse half is dropped after each stage, so that
-/// most of the effort goes into telling the best apart. A player's advice uses only what they know, unless `all_seeing`.
+/// most of the effort goes into telling the best apart. A player's advice uses only what they know, unless
+/// `all_seeing`.
 pub fn advise<G: Playable>(game: &G, who: Who, all_seeing: bool, options: Options) -> Result<Advice, Error> {
     let (limit, stand_ins) = (options.limit(game)?, game.is_player(who) && !all_seeing);
     let game = &if stand_ins { game.known_to(who) } else { game.clone() };
@@ -67,8 +68,16 @@ pub fn advise<G: Playable>(game: &G, who: Who, all_seeing: bool, options: Option
 impl Advice {
     /// The moves, each with its commands, chance and reason.
     pub fn json(&self) -> Value {
-        let entry = |Ranked { suggestion, wins }: &Ranked| json!({ "commands": suggestion.lines, "chance": wins.chance(), "interval": wins.interval(), "reason": suggestion.reason });
-        json!({ "for": self.id, "wish": self.wish, "stand_ins": self.stand_ins, "moves": self.moves.iter().map(entry).collect::<Value>() })
+        let entry = |Ranked { suggestion, wins }: &Ranked| {
+            json!({
+                "commands": suggestion.lines, "chance": wins.chance(), "interval": wins.interval(),
+                "reason": suggestion.reason,
+            })
+        };
+        json!({
+            "for": self.id, "wish": self.wish, "stand_ins": self.stand_ins,
+            "moves": self.moves.iter().map(entry).collect::<Value>(),
+        })
     }
 
     /// The same as a chart.

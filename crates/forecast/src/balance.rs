@@ -132,8 +132,15 @@ pub fn balance<G: Playable>(game: &G, wanted: f64, options: Options, progress: i
 impl Balance {
     /// The chance now, and each proposal with its commands and forecast.
     pub fn json(&self) -> Value {
-        let entry = |Proposal { changes, lines, forecast }: &Proposal| json!({ "changes": changes, "commands": lines, "chance": forecast.party().chance(), "forecast": forecast.json() });
-        json!({ "wanted": self.wanted, "chance": self.now.party().chance(), "proposals": self.proposals.iter().map(entry).collect::<Value>() })
+        let entry = |Proposal { changes, lines, forecast }: &Proposal| {
+            json!({
+                "changes": changes, "commands": lines, "chance": forecast.party().chance(), "forecast": forecast.json(),
+            })
+        };
+        json!({
+            "wanted": self.wanted, "chance": self.now.party().chance(),
+            "proposals": self.proposals.iter().map(entry).collect::<Value>(),
+        })
     }
 
     /// The same as a chart.

@@ -13,7 +13,7 @@ const BATCH: u64 = 128;
 /// How much to play.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    /// Playouts. By default 10,000, or fewer for a cast so large that they would keep the table waiting.
+    /// Playouts. By default up to 10,000: as many as the game and its cast allow without keeping the table waiting.
     pub runs: Option<u64>,
     /// A playout stops, unfinished, after this many rounds. The present one is the first.
     pub rounds: u32,
@@ -29,9 +29,9 @@ impl Default for Options {
 
 impl Options {
     /// How many playouts of `game` that is.
-    pub fn runs_for(self, game: &impl Playable) -> u64 {
+    pub fn runs_for<G: Playable>(self, game: &G) -> u64 {
         let cast = game.cast().count().max(10) as u64;
-        self.runs.unwrap_or((10_000 / (cast * cast)).max(3) * 100)
+        self.runs.unwrap_or((G::EFFORT.min(10_000) / (cast * cast)).max(3) * 100)
     }
 
     /// The last round that a playout of `game` plays.

@@ -207,7 +207,12 @@ impl Intrigue {
                 );
             }
             Action::Commune if success => {
-                tell!(cx, Outcome: rule::SCENE_COMMUNE, true, "The spirit answers, and the intrigue takes the place of the ritual's usual effect.");
+                tell!(
+                    cx,
+                    Outcome(rule::SCENE_COMMUNE),
+                    true,
+                    "The spirit answers, and the intrigue takes the place of the ritual's usual effect."
+                );
                 self.begin(cx);
             }
             Action::Commune => tell!(cx, rule::SCENE_COMMUNE, true, "Nothing answers."),

@@ -13,7 +13,9 @@ impl Intrigue {
         }
         let public = self.is_seen(on) && self.is_seen(by) && !self.is_veiled(by);
         tell!(cx, rule::CURSE_OUTCOME, public, "{} gains the Curse of {}.", self.name(on), self.name(by));
-        tell!(cx, Detail: rule::CURSE_OUTCOME,
+        tell!(
+            cx,
+            Detail(rule::CURSE_OUTCOME),
             false,
             "Choose the ring that it is an adversity in, now or later: `curse {} RING [scenes N]`.",
             self.sheet(on).id
@@ -54,7 +56,14 @@ impl Intrigue {
 
     pub(crate) fn lift_curse(&mut self, place: usize, how: &str, cx: &mut impl Context) {
         let curse = self.state.curses.remove(place);
-        tell!(cx, Outcome: rule::CURSE_OUTCOME, self.shows_curse(&curse), "The Curse of {} on {} {how}.", self.name(curse.by), self.name(curse.on));
+        tell!(
+            cx,
+            Outcome(rule::CURSE_OUTCOME),
+            self.shows_curse(&curse),
+            "The Curse of {} on {} {how}.",
+            self.name(curse.by),
+            self.name(curse.on)
+        );
     }
 
     pub(crate) fn curse_name(&self, curse: &Curse) -> String {
@@ -82,7 +91,13 @@ impl Intrigue {
             "{} is Possessed. {name} is inside them, and has no form of its own.",
             self.name(host)
         );
-        tell!(cx, Detail: rule::POSSESSED_CONDITION, false, "It names a goal with `{} goal TEXT`.", self.sheet(spirit).id);
+        tell!(
+            cx,
+            Detail(rule::POSSESSED_CONDITION),
+            false,
+            "It names a goal with `{} goal TEXT`.",
+            self.sheet(spirit).id
+        );
         self.fail_impossible(None, cx);
     }
 
@@ -164,7 +179,13 @@ impl Intrigue {
     pub(crate) fn end_possession(&mut self, host: Who, rule: Rule, cx: &mut impl Context) {
         self.state.characters[host].possession = None;
         self.state.goals.retain(|(bound, _)| *bound != host);
-        tell!(cx, Outcome: rule, self.is_seen(host) && !self.state.veiled, "{} is no longer Possessed.", self.name(host));
+        tell!(
+            cx,
+            Outcome(rule),
+            self.is_seen(host) && !self.state.veiled,
+            "{} is no longer Possessed.",
+            self.name(host)
+        );
         self.fail_impossible(None, cx);
     }
 }

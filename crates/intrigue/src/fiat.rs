@@ -16,14 +16,21 @@ impl Intrigue {
             Fiat::Condition(who, condition, on) => self.set_condition(who, condition, on, cx),
             Fiat::Taint(who, ring, on) => {
                 self.state.characters[who].taint.set(ring, on);
-                tell!(cx, Override: "", self.is_open(who), "{} {} the Taint of {ring}.", self.name(who), if on { "gains" } else { "loses" });
+                tell!(
+                    cx,
+                    Override(""),
+                    self.is_open(who),
+                    "{} {} the Taint of {ring}.",
+                    self.name(who),
+                    if on { "gains" } else { "loses" }
+                );
             }
             Fiat::Teach(who, spirit) => self.teach_name(who, spirit, rule::COMPEL_TRUE_NAME, cx),
             Fiat::Give(who, ref id, rarity) => self.give(who, id, rarity, cx)?,
             Fiat::Join(who) => self.join(who, cx)?,
             Fiat::Add(ref newcomer) => {
                 let who = self.add_character((**newcomer).clone())?;
-                tell!(cx, Outcome: rule::SCENE_COMPLICATIONS, self.is_seen(who), "{} joins the scene.", self.name(who));
+                tell!(cx, Outcome(rule::SCENE_COMPLICATIONS), self.is_seen(who), "{} joins the scene.", self.name(who));
             }
             Fiat::Objective(ref brief, objective) => {
                 self.ensure_takeable(brief, objective.pursuers.iter(), cx)?;
@@ -192,14 +199,20 @@ impl Intrigue {
                 }
                 _ => refuse!(rule::STATS_DERIVED, "There is no formula for {name}."),
             }
-            tell!(cx, Override: "", public, "The GM returns {name} to its formula, which gives {}.", self.inspect(number)?.1);
+            tell!(
+                cx,
+                Override(""),
+                public,
+                "The GM returns {name} to its formula, which gives {}.",
+                self.inspect(number)?.1
+            );
             return Ok(());
         };
         if !range.contains(&new) {
             refuse!(number.rule(), "{new} is out of range for {name}: use {} to {}.", range.start(), range.end());
         }
         self.store(number, new);
-        tell!(cx, Override: "", public, "The GM changes {name} from {old} to {new}.");
+        tell!(cx, Override(""), public, "The GM changes {name} from {old} to {new}.");
         Ok(())
     }
 

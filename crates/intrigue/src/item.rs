@@ -51,7 +51,7 @@ impl Intrigue {
             .unwrap_or_else(|| self.add_item(Label::new(id), Item { quantity: 0, ..Item::new(who) }));
         let held = &mut self.state.items[item];
         (held.quantity, held.rarity) = (held.quantity.saturating_add(1), rarity.or(held.rarity));
-        tell!(cx, Override: "", self.is_open(who), "{} now has {}.", self.name(who), self.item_name(item));
+        tell!(cx, Override(""), self.is_open(who), "{} now has {}.", self.name(who), self.item_name(item));
         Ok(())
     }
 
@@ -127,7 +127,8 @@ impl Intrigue {
                 cx,
                 rule::SEAL_TALISMAN,
                 false,
-                "The talisman's Stability will be {spare} spare momentum + Design {design} - the spirit's Scholar {scholar}, and at least 1."
+                "The talisman's Stability will be {spare} spare momentum + Design {design} - the spirit's Scholar \
+                 {scholar}, and at least 1."
             );
         }
         Ok(Sealing { spirit, object, stability })
@@ -139,7 +140,13 @@ impl Intrigue {
         (item.holds, item.stability, item.sacred, item.unholy) = (Some(spirit), stability, !tainted, tainted);
         self.state.characters[spirit].sealed = true;
         let (name, quality) = (self.item_name(object), if tainted { "Unholy" } else { "Sacred" });
-        tell!(cx, Outcome: rule::SEAL_OUTCOME, self.is_seen(spirit), "{} is sealed in {name}, which is now {quality}.", self.name(spirit));
+        tell!(
+            cx,
+            Outcome(rule::SEAL_OUTCOME),
+            self.is_seen(spirit),
+            "{} is sealed in {name}, which is now {quality}.",
+            self.name(spirit)
+        );
         if let (Some(stability), Some((ring, rank))) = (stability, self.invocation_in(object)) {
             tell!(
                 cx,
@@ -213,7 +220,7 @@ impl Intrigue {
             (item.sacred, item.unholy) = (false, false);
             self.state.characters[spirit].sealed = false;
             self.arrive(spirit);
-            tell!(cx, Outcome: rule::SEAL_OUTCOME, self.is_seen(spirit), "{} is loose.", self.name(spirit));
+            tell!(cx, Outcome(rule::SEAL_OUTCOME), self.is_seen(spirit), "{} is loose.", self.name(spirit));
         }
     }
 }

@@ -76,7 +76,9 @@ impl Intrigue {
         }
         let dice = pool.kinds().enumerate().map(|(place, kind)| land(kind, faces.get(place).copied(), cx));
         let dice = dice.collect::<Ruling<Vec<Die>>>()?;
-        tell!(cx, Detail: rule::CHECK_POOL,
+        tell!(
+            cx,
+            Detail(rule::CHECK_POOL),
             self.shows_dice(&check),
             "Rolled {}.",
             if dice.is_empty() { "no dice".into() } else { show(&dice) }
@@ -197,7 +199,9 @@ impl Intrigue {
             (Step::Keep(places), ..) => self.keep(rolling, places, cx),
             (&Step::Bonus(kind), Some(hand), None) if hand.owed[kind as usize] > 0 => {
                 let die = land(kind, faces.first().copied(), cx)?;
-                tell!(cx, Detail: rule::CHECK_EXPLODE,
+                tell!(
+                    cx,
+                    Detail(rule::CHECK_EXPLODE),
                     self.shows_dice(&rolling.check),
                     "A bonus {} die shows {}.",
                     kind.word(),
@@ -211,7 +215,9 @@ impl Intrigue {
                     self.ensure_keepable(&rolling.check, die, cx)?;
                     rolling.hand = Some(hand.with(die));
                 }
-                tell!(cx, Detail: rule::CHECK_EXPLODE,
+                tell!(
+                    cx,
+                    Detail(rule::CHECK_EXPLODE),
                     self.shows_dice(&rolling.check),
                     "It is {}.",
                     if keep { "kept" } else { "dropped" }
@@ -255,7 +261,9 @@ impl Intrigue {
         for (order, &place) in places.iter().enumerate() {
             rolling.dice[place] = land(rolling.dice[place].kind, faces.get(order).copied(), cx)?;
         }
-        tell!(cx, Detail: rule::CHECK_REROLL,
+        tell!(
+            cx,
+            Detail(rule::CHECK_REROLL),
             self.shows_dice(&rolling.check),
             "Rerolled {}: now {}.",
             count(places.len(), "die"),
@@ -298,7 +306,9 @@ impl Intrigue {
             hand = hand.with(rolling.dice[place]);
         }
         let faces = || places.iter().map(|&place| rolling.dice[place].face.word()).collect::<Vec<_>>().join(" ");
-        tell!(cx, Detail: rule::CHECK_KEEP,
+        tell!(
+            cx,
+            Detail(rule::CHECK_KEEP),
             self.shows_dice(check),
             "Kept {}.",
             if places.is_empty() { "nothing".into() } else { faces() }

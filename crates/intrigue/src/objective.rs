@@ -236,7 +236,7 @@ impl Intrigue {
     }
 
     pub(crate) fn fail(&mut self, id: u8, reason: &str, cx: &mut impl Context) {
-        tell!(cx, Outcome: rule::OBJECTIVE_CORE, self.is_shown(id), "Failed: {}, as {reason}.", self.label(id));
+        tell!(cx, Outcome(rule::OBJECTIVE_CORE), self.is_shown(id), "Failed: {}, as {reason}.", self.label(id));
         self.close(id, Status::Failed);
     }
 

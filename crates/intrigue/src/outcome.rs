@@ -10,7 +10,7 @@ use crate::{Intrigue, rule};
 
 impl Intrigue {
     fn complete(&mut self, id: u8, cx: &mut impl Context) {
-        tell!(cx, Outcome: rule::ROUND_END, self.is_shown(id), "Completed: {}.", self.label(id));
+        tell!(cx, Outcome(rule::ROUND_END), self.is_shown(id), "Completed: {}.", self.label(id));
         self.close(id, Status::Completed);
     }
 
@@ -91,7 +91,8 @@ impl Intrigue {
             cx,
             rule::INVOKE_OUTCOME,
             false,
-            "It uses its own {ring} {} and Theology {}, and reads anything unclear {}. To roll it: `{} check theology tn N {}`.",
+            "It uses its own {ring} {} and Theology {}, and reads anything unclear {}. To roll it: `{} check \
+             theology tn N {}`.",
             sheet.ring(ring),
             sheet.skill(crate::sheet::Skill::Theology),
             if maho { "with malice" } else { "in good faith" },
@@ -100,7 +101,13 @@ impl Intrigue {
         );
         if maho {
             self.state.characters[asker].taint.set(ring, true);
-            tell!(cx, Outcome: rule::INVOKE_MAHO, self.is_open(asker), "{} gains the Taint of {ring}.", self.name(asker));
+            tell!(
+                cx,
+                Outcome(rule::INVOKE_MAHO),
+                self.is_open(asker),
+                "{} gains the Taint of {ring}.",
+                self.name(asker)
+            );
         }
     }
 
@@ -119,7 +126,9 @@ impl Intrigue {
             tell!(cx, rule::PLACATE_DIFFICULTY, self.is_seen(spirit), "It is out of the {}.", conflict.word());
         }
         if self.state.characters[spirit].objective.is_none() {
-            tell!(cx, Detail: rule::PLACATE_OUTCOME,
+            tell!(
+                cx,
+                Detail(rule::PLACATE_OUTCOME),
                 false,
                 "It may take up a social objective: `{} pursue OBJECTIVE`.",
                 self.sheet(spirit).id
@@ -188,9 +197,9 @@ impl Intrigue {
             }
             Answer::Leave => self.depart(who, "flees the scene", rule, cx),
             Answer::Accede(demand) if demand.is_empty() => {
-                tell!(cx, Outcome: rule, public, "{name} gives in to a demand.")
+                tell!(cx, Outcome(rule), public, "{name} gives in to a demand.")
             }
-            Answer::Accede(demand) => tell!(cx, Outcome: rule, public, "{name} gives in to a demand: {demand}"),
+            Answer::Accede(demand) => tell!(cx, Outcome(rule), public, "{name} gives in to a demand: {demand}"),
             Answer::Flee => {
                 require!(
                     cx,
@@ -200,7 +209,7 @@ impl Intrigue {
                 );
                 self.depart(who, "flees to a spirit realm", rule, cx);
             }
-            Answer::Manifest => tell!(cx, Outcome: rule, public, "{name} takes physical form."),
+            Answer::Manifest => tell!(cx, Outcome(rule), public, "{name} takes physical form."),
         }
         self.drop_question(cx);
         Ok(())

@@ -58,7 +58,12 @@ impl Intrigue {
         {
             tell!(cx, rule::PACT_OUTCOME, self.is_seen(spirit), "Its {what}: {}.", text.trim_end_matches('.'));
         }
-        tell!(cx, Detail: rule::PACT_OUTCOME, false, "Settle it now or later: `pact {id} terms|domain|boon|narrative ...`.");
+        tell!(
+            cx,
+            Detail(rule::PACT_OUTCOME),
+            false,
+            "Settle it now or later: `pact {id} terms|domain|boon|narrative ...`."
+        );
         self.state.pacts.push(pact);
     }
 

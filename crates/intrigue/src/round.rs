@@ -149,7 +149,7 @@ impl Intrigue {
     pub(crate) fn end_round(&mut self, cx: &mut impl Context) -> Ruling {
         self.ensure_play_is_open()?;
         self.lapse();
-        tell!(cx, Detail: rule::ROUND_END, true, "Round {} ends.", self.state.round);
+        tell!(cx, Detail(rule::ROUND_END), true, "Round {} ends.", self.state.round);
         for objective in self.objectives() {
             if let Some(difficulty) = self.passes_test(objective) {
                 self.state.due.push((objective, difficulty));
@@ -190,6 +190,6 @@ impl Intrigue {
         for character in &mut self.state.characters {
             character.turn = Turn::default();
         }
-        tell!(cx, Heading: rule::ROUND_ONE_ACTION, true, "Round {}", self.state.round);
+        tell!(cx, Heading(rule::ROUND_ONE_ACTION), true, "Round {}", self.state.round);
     }
 }

@@ -16,7 +16,7 @@ impl Intrigue {
     pub(crate) fn begin(&mut self, cx: &mut impl Context) {
         self.state.phase = Phase::Acting;
         self.grant_opening_boons(cx);
-        tell!(cx, Heading: rule::SCENE_START, true, "Round {}", self.state.round);
+        tell!(cx, Heading(rule::SCENE_START), true, "Round {}", self.state.round);
     }
 
     /// The spirit that the scene is about.
@@ -28,7 +28,14 @@ impl Intrigue {
     pub(crate) fn lift_veil(&mut self, cx: &mut impl Context) {
         let veiled: Vec<Who> = self.present().filter(|&who| self.is_veiled(who)).collect();
         for spirit in veiled {
-            tell!(cx, Outcome: rule::SCENE_VEILED, self.is_seen(spirit), "The veil lifts: {} is {}, a spirit.", self.name(spirit), self.sheet(spirit).name);
+            tell!(
+                cx,
+                Outcome(rule::SCENE_VEILED),
+                self.is_seen(spirit),
+                "The veil lifts: {} is {}, a spirit.",
+                self.name(spirit),
+                self.sheet(spirit).name
+            );
         }
         for id in self.objectives() {
             if self.brief(id).kind == Kind::Unveil && self.objective(id).is_open() {
@@ -114,7 +121,7 @@ impl Intrigue {
             ..Brief::new(&id, Kind::Custom, target)
         };
         let id = self.add_objective(brief, Objective::new(&[who]))?;
-        tell!(cx, Outcome: rule::SCENE_COMPLICATIONS, true, "{} joins the scene.", self.name(who));
+        tell!(cx, Outcome(rule::SCENE_COMPLICATIONS), true, "{} joins the scene.", self.name(who));
         tell!(
             cx,
             rule::SCENE_COMPLICATIONS,
@@ -140,7 +147,7 @@ impl Intrigue {
         if character.sealed {
             refuse!(rule::SEAL_OUTCOME, "{name} is sealed, and gets out only if the object is destroyed.");
         }
-        tell!(cx, Outcome: rule::SCENE_COMPLICATIONS, self.is_seen(who), "{name} joins the scene.");
+        tell!(cx, Outcome(rule::SCENE_COMPLICATIONS), self.is_seen(who), "{name} joins the scene.");
         self.arrive(who);
         if let Some(hold) = character.possession {
             self.arrive(hold.by);
@@ -158,7 +165,7 @@ impl Intrigue {
     }
 
     pub(crate) fn depart(&mut self, who: Who, how: &str, rule: Rule, cx: &mut impl Context) {
-        tell!(cx, Outcome: rule, self.is_seen(who), "{} {how}.", self.name(who));
+        tell!(cx, Outcome(rule), self.is_seen(who), "{} {how}.", self.name(who));
         self.state.characters[who].present = false;
         self.state.requests.retain(|request| request.by != who);
         self.state.modifiers.retain(|modifier| modifier.change != Change::Help(who));
@@ -170,7 +177,7 @@ impl Intrigue {
             self.state.phase = Phase::Acting;
         }
         self.ensure_play_is_open()?;
-        tell!(cx, Heading: rule::SCENE_END, true, "The scene ends");
+        tell!(cx, Heading(rule::SCENE_END), true, "The scene ends");
         self.lapse();
         self.expire(|_| true);
         self.state.requests.clear();

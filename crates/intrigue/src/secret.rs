@@ -124,7 +124,14 @@ impl Intrigue {
 
     pub(crate) fn teach_name(&mut self, who: Who, spirit: Who, rule: Rule, cx: &mut impl Context) {
         self.state.characters[who].knows_names.add(spirit);
-        tell!(cx, Outcome: rule, self.is_open(who) && !self.is_veiled(spirit), "{} learns the true name of {}.", self.name(who), self.name(spirit));
+        tell!(
+            cx,
+            Outcome(rule),
+            self.is_open(who) && !self.is_veiled(spirit),
+            "{} learns the true name of {}.",
+            self.name(who),
+            self.name(spirit)
+        );
         // The name itself is for that one character, so it stays out of the log that all players read.
         let true_name = &self.sheet(spirit).lore.true_name;
         if !true_name.is_empty() {

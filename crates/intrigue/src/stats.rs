@@ -109,7 +109,7 @@ impl Intrigue {
             );
         }
         if C::LIVE && before <= self.composure(who) && self.is_compromised(who) {
-            tell!(cx, Outcome: rule::STRIFE_COMPROMISED, self.is_open(who), "{} is Compromised.", self.name(who));
+            tell!(cx, Outcome(rule::STRIFE_COMPROMISED), self.is_open(who), "{} is Compromised.", self.name(who));
         }
     }
 
@@ -141,7 +141,7 @@ impl Intrigue {
         // A host has no choice in it, so the limit cannot hold them.
         let free = !character.unmasked || character.possession.is_some();
         require!(cx, free, rule::STRIFE_UNMASK, "{name} has already unmasked in this scene.");
-        tell!(cx, Outcome: rule::STRIFE_UNMASK, self.is_seen(who), "{name} unmasks, and clears all strife.");
+        tell!(cx, Outcome(rule::STRIFE_UNMASK), self.is_seen(who), "{name} unmasks, and clears all strife.");
         let character = &mut self.state.characters[who];
         (character.strife, character.unmasked) = (0, true);
         if character.possession.is_some() {

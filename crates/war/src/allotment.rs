@@ -216,7 +216,12 @@ impl War {
             Occasion::Lowered => (rule::ALLOTMENT_LOWERED, "a new"),
         };
         let (name, effect) = (self.name(target), &self.version(usage).name);
-        tell!(cx, Detail: rule, self.sees_both(usage.caster, target), "{name} owes {new} Resist Check against {effect}.");
+        tell!(
+            cx,
+            Detail(rule),
+            self.sees_both(usage.caster, target),
+            "{name} owes {new} Resist Check against {effect}."
+        );
         if !self.is_seen(usage.caster) {
             tell!(cx, rule, self.is_open(target), "Something unseen is working on {name}, who must resist.");
         }

@@ -107,7 +107,8 @@ impl War {
             let (owing, id) = (list(self.resisting().map(|who| self.name(who))), &self.sheet(first).id);
             refuse!(
                 rule::RESIST_CHECK,
-                "A Resist Check is owed by {owing}: `{id} resists`. Until then only responses and the Host's own moves are open."
+                "A Resist Check is owed by {owing}: `{id} resists`. Until then only responses and the Host's own \
+                 moves are open."
             );
         }
         Ok(())
@@ -126,7 +127,7 @@ impl War {
 
     fn end_scene(&mut self, cx: &mut impl Context) -> Ruling {
         self.clear_the_air(cx)?;
-        tell!(cx, Heading: "", true, "The War ends");
+        tell!(cx, Heading(""), true, "The War ends");
         self.state.phase = Phase::Over;
         self.state.holds.clear();
         self.state.uses.clear();

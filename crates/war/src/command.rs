@@ -51,7 +51,9 @@ pub struct Roll {
 
 keywords! {
     /// What an Inspiration token buys.
-    pub enum Purchase { Points = "points", Adjustment = "adjustment", Range = "range", Exertion = "exertion", Falter = "falter" }
+    pub enum Purchase {
+        Points = "points", Adjustment = "adjustment", Range = "range", Exertion = "exertion", Falter = "falter",
+    }
 }
 
 #[derive(Clone, Debug)]

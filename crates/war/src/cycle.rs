@@ -53,7 +53,7 @@ impl War {
         for combatant in &mut state.combatants {
             (combatant.extra_range, combatant.inspired_by_boost, combatant.has_activated) = (0, false, false);
         }
-        tell!(cx, Heading: rule::CYCLE_SEGMENTS, true, "Cycle {}", self.state.cycle);
+        tell!(cx, Heading(rule::CYCLE_SEGMENTS), true, "Cycle {}", self.state.cycle);
         let (cycle, marks) = (self.state.cycle, self.state.marks.len());
         self.state.marks.retain(|mark| mark.blocked_through.is_none_or(|last| last >= cycle));
         if self.state.marks.len() < marks {
@@ -90,7 +90,11 @@ impl War {
         self.state.phase = Phase::Upkeep;
         let (total, resolve) = (self.allotted(caster), self.current(caster, Attribute::Resolve));
         self.state.combatants[caster].was_overdrawn |= total > resolve;
-        tell!(cx, Turn: rule::ALLOTMENT_UPKEEP, self.is_open(caster), "Upkeep for {}: {total} of {resolve} Resolve allotted",
+        tell!(
+            cx,
+            Turn(rule::ALLOTMENT_UPKEEP),
+            self.is_open(caster),
+            "Upkeep for {}: {total} of {resolve} Resolve allotted",
             self.name(caster)
         );
     }
@@ -124,7 +128,15 @@ impl War {
         let combatant = &mut self.state.combatants[who];
         combatant.points = points.max((points + std::mem::take(&mut combatant.carried)).min(FULL_SEGMENT));
         let (points, first) = (combatant.points, !std::mem::replace(&mut combatant.has_activated, true));
-        tell!(cx, Turn: rule::CYCLE_ORDER, self.is_open(who), "{}, Segment {}: {}", self.name(who), SEGMENTS[usize::from(segment)], count(points, "point"));
+        tell!(
+            cx,
+            Turn(rule::CYCLE_ORDER),
+            self.is_open(who),
+            "{}, Segment {}: {}",
+            self.name(who),
+            SEGMENTS[usize::from(segment)],
+            count(points, "point")
+        );
         self.waste_points(who, cx);
         if self.state.uses.is_empty() {
             return;

@@ -71,7 +71,14 @@ impl War {
             }
             Fiat::Weaken(who, on) => {
                 self.state.combatants[who].weakened_by_host = on;
-                tell!(cx, Override: rule::STATUS_WEAKENED, self.is_open(who), "The Host {} Weakened on {}.", if on { "imposes" } else { "lifts" }, self.name(who));
+                tell!(
+                    cx,
+                    Override(rule::STATUS_WEAKENED),
+                    self.is_open(who),
+                    "The Host {} Weakened on {}.",
+                    if on { "imposes" } else { "lifts" },
+                    self.name(who)
+                );
                 self.reassess(who, cx);
             }
             Fiat::Condition(who, ref what, true) => self.mark(who, what.clone(), 1, cx),
@@ -90,7 +97,14 @@ impl War {
                 if !self.sheet(who).knows.contains(&effect) {
                     self.setup_mut().sheets[who].knows.push(effect);
                 }
-                tell!(cx, Override: rule::EFFECT_WHO, self.is_open(who), "{} knows {}.", self.name(who), self.effect(effect).versions[0].name);
+                tell!(
+                    cx,
+                    Override(rule::EFFECT_WHO),
+                    self.is_open(who),
+                    "{} knows {}.",
+                    self.name(who),
+                    self.effect(effect).versions[0].name
+                );
             }
             Fiat::Set(who, number, change) => self.correct(who, number, change, cx)?,
             Fiat::SetCycle(change) => {
@@ -99,7 +113,7 @@ impl War {
                     refuse!(rule::CYCLE_SEGMENTS, "Cycles count from 1.");
                 }
                 self.state.cycle = new as u32;
-                tell!(cx, Override: "", true, "The Host changes the Cycle from {old} to {new}.");
+                tell!(cx, Override(""), true, "The Host changes the Cycle from {old} to {new}.");
             }
             Fiat::Join(who) => self.join(who, cx)?,
             Fiat::Add(ref newcomer) => {
@@ -137,7 +151,14 @@ impl War {
         if !std::mem::take(&mut self.state.combatants[who].absent) {
             refuse!(rule::CYCLE_ORDER, "{} is in the War already.", self.name(who));
         }
-        tell!(cx, Outcome: rule::CYCLE_SEGMENTS, self.is_seen(who), "{} joins at {}, and is dealt points from the next Cycle.", self.name(who), self.at(who));
+        tell!(
+            cx,
+            Outcome(rule::CYCLE_SEGMENTS),
+            self.is_seen(who),
+            "{} joins at {}, and is dealt points from the next Cycle.",
+            self.name(who),
+            self.at(who)
+        );
         Ok(())
     }
 
@@ -146,7 +167,7 @@ impl War {
             refuse!(rule::CYCLE_ORDER, "{} is not in the War.", self.name(who));
         }
         let was_active = self.active() == Some(who);
-        tell!(cx, Outcome: rule::CYCLE_ORDER, self.is_seen(who), "{} leaves the War.", self.name(who));
+        tell!(cx, Outcome(rule::CYCLE_ORDER), self.is_seen(who), "{} leaves the War.", self.name(who));
         let own: Vec<u32> = self
             .window(who)
             .filter(|usage| usage.live || self.holds_of(usage.serial).next().is_some())
@@ -184,7 +205,7 @@ impl War {
         if !range.contains(&new) {
             refuse!(rule::STATS_WAR, "{new} is out of range for {name}: use {} to {}.", range.start(), range.end());
         }
-        tell!(cx, Override: "", self.is_open(who), "The Host changes {}'s {name} from {old} to {new}.", self.name(who));
+        tell!(cx, Override(""), self.is_open(who), "The Host changes {}'s {name} from {old} to {new}.", self.name(who));
         let active = self.active() == Some(who);
         if matches!(number, Number::Stat(Stat::Ap)) && self.is_in_upkeep(who) {
             refuse!(rule::ALLOTMENT_UPKEEP, "{} has no points until `begin`.", self.name(who));

@@ -88,7 +88,9 @@ impl War {
         if self.effect(usage.effect).resist.is_some() {
             self.ask_check(serial, target, Occasion::Landing, cx);
         } else if waits {
-            tell!(cx, Detail: rule::TIMING_RESPONSE,
+            tell!(
+                cx,
+                Detail(rule::TIMING_RESPONSE),
                 false,
                 "It has not landed on {} yet, as an opponent is Standing Ready.",
                 self.name(target)

@@ -285,7 +285,9 @@ impl War {
         for unseen in targets.iter().filter(|&target| !self.shows_target(usage, target)) {
             tell!(cx, rule::TIMING_AT_ONCE, false, "It reaches {}, who is hidden.", self.name(unseen));
         }
-        tell!(cx, Detail: rule::ALLOTMENT_CAP,
+        tell!(
+            cx,
+            Detail(rule::ALLOTMENT_CAP),
             self.is_open(caster),
             "{} of {} Resolve allotted.",
             self.allotted(caster),

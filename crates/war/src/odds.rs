@@ -96,7 +96,8 @@ impl Nets {
         }
     }
 
-    /// A row for each of `sizes`, or if they are many, for `asked` and those at which the odds change. `result` words what a Check deals.
+    /// A row for each of `sizes`, or if they are many, for `asked` and those at which the odds change. `result` words
+    /// what a Check deals.
     pub fn by_allotment(
         sizes: impl Iterator<Item = i32>,
         asked: i32,

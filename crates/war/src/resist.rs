@@ -102,7 +102,9 @@ impl War {
         };
         let mut shown = dice.clone();
         shown.sort_unstable_by(|a, b| b.cmp(a));
-        tell!(cx, Detail: rule::ROLL_DICE,
+        tell!(
+            cx,
+            Detail(rule::ROLL_DICE),
             self.is_open(roller),
             "{} rolls {}{adjusted}.",
             self.name(roller),
@@ -188,7 +190,7 @@ impl War {
             .filter(|&(one, other)| C::LIVE && self.is_seen(one) && !self.is_seen(other))
         {
             tell!(cx, rule, true, "{} trades blows with something unseen.", self.name(one));
-            tell!(cx, Detail: rule, false, "If that gives it away: `reveal {}`.", self.sheet(unseen).id);
+            tell!(cx, Detail(rule), false, "If that gives it away: `reveal {}`.", self.sheet(unseen).id);
         }
         let net = self.roll(striker, self.check(self.strike_adjustments(striker, target), false), roll, cx)?;
         match net {

@@ -28,7 +28,8 @@ impl War {
         self.is_seen(who) && (self.combatant(who).revealed || with_players())
     }
 
-    /// Stand-in attributes for the `secret` characters: the viewer's side's own, made into a fair fight by numbers alone.
+    /// Stand-in attributes for the `secret` characters: the viewer's side's own, made into a fair fight by numbers
+    /// alone.
     fn even_match(&self, viewer: Who, secret: Group) -> [i32; 6] {
         let friends: Vec<&Sheet> = self
             .present()

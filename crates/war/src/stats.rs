@@ -90,7 +90,7 @@ impl War {
         let rule = if defeated { rule::STATUS_DEFEATED } else { rule::STATUS_WEAKENED };
         let now =
             || if status == crate::state::Status::Normal { format!("no longer {before}") } else { status.title() };
-        tell!(cx, Outcome: rule, self.is_seen(who), "{} is {}.", self.name(who), now());
+        tell!(cx, Outcome(rule), self.is_seen(who), "{} is {}.", self.name(who), now());
         if defeated {
             self.announce_victor(cx);
         }
@@ -98,7 +98,7 @@ impl War {
 
     pub(crate) fn announce_victor<C: Context>(&self, cx: &mut C) {
         if let Some(side) = C::LIVE.then(|| self.victor()).flatten() {
-            tell!(cx, Outcome: rule::STATUS_DEFEATED, false, "The {} side holds the field.", side.word());
+            tell!(cx, Outcome(rule::STATUS_DEFEATED), false, "The {} side holds the field.", side.word());
         }
     }
 

@@ -146,7 +146,8 @@ impl Intrigue {
                 .any(|key| field.peek(key).is_some());
             if known.is_none() && !has_sheet && field.is_table() {
                 let hint = did_you_mean(&id, roster.ids());
-                field.fault(format!("`{id}` is in no earlier scene, so needs a sheet: give it `rings`, or name its campaign with --campaign.{hint}"));
+                let remedy = "give it `rings`, or name its campaign with --campaign";
+                field.fault(format!("`{id}` is in no earlier scene, so needs a sheet: {remedy}.{hint}"));
             }
             let is_new = known.is_none();
             let mut newcomer = self.read_newcomer(

@@ -102,7 +102,8 @@ fn read_effect(field: &Field<'_>) -> Option<Effect> {
     }
     let mut operations = operations.into_iter().flatten();
     let (Some(operation), None) = (operations.next(), operations.next()) else {
-        field.fault("Each effect does one thing: momentum, strife, tn, an attribute, condition, die, rerolls, void_point or note.");
+        let things = "momentum, strife, tn, an attribute, condition, die, rerolls, void_point or note";
+        field.fault(format!("Each effect does one thing: {things}."));
         return None;
     };
     let harmful = matches!(operation, Operation::Strife(_) | Operation::Modify(Change::Condition(_)));

@@ -1,8 +1,8 @@
 //! What a thread remembers between playouts, so that the same sums are not done again in every round.
 //!
-//! Each entry is the answer that the rules gave under some [circumstances](Intrigue::circumstances), so remembering never
-//! changes a result. Debug builds work every answer out again and compare, which catches a rule that has come to read
-//! something new.
+//! Each entry is the answer that the rules gave under some [circumstances](Intrigue::circumstances), so remembering
+//! never changes a result. Debug builds work every answer out again and compare, which catches a rule that has come to
+//! read something new.
 
 use std::hash::{Hash, Hasher};
 

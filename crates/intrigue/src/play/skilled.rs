@@ -19,8 +19,8 @@ use crate::{
 /// About what 1 off a TN, or one more die and keep, is worth in momentum.
 const EDGE: f32 = 0.35;
 
-/// Where a character stands in the race, and what they have to hand. Worths are in thirds of a point of momentum, so that
-/// positions repeat and their plans can be remembered.
+/// Where a character stands in the race, and what they have to hand. Worths are in thirds of a point of momentum, so
+/// that positions repeat and their plans can be remembered.
 #[derive(Clone, Copy, Default)]
 pub struct Position {
     /// What it is worth to cost the target 1 momentum; 0 if they have none.
@@ -266,7 +266,8 @@ impl Intrigue {
         best
     }
 
-    /// Puts `check` in `best` if it is worth more. `special` is a number of opportunities, and what they would be worth.
+    /// Puts `check` in `best` if it is worth more. `special` is a number of opportunities, and what they would be
+    /// worth.
     #[inline]
     fn weigh(&self, check: &Check, special: Option<(u8, f32)>, guard: f32, best: &mut Plan) {
         let (who, stance, action) = (check.who, check.ring, check.action);

@@ -3,6 +3,7 @@
 use veilkeep_engine::{Board, Cell, Keyword, Panel, Seat, Tone, Who, count, same};
 
 use crate::Intrigue;
+use crate::modifier::Change;
 use crate::objective::Kind;
 use crate::sheet::{Attribute, Ring, Skill, SkillGroup, UNLIMITED};
 use crate::state::{Phase, Status};
@@ -101,12 +102,14 @@ impl Intrigue {
     fn marks(&self, who: Who, gm: bool) -> Vec<String> {
         let character = &self.state.characters[who];
         let shown = |spirit| gm || (self.is_seen(spirit) && !self.is_veiled(spirit));
+        let mut changes =
+            self.state.modifiers.iter().filter(|modifier| modifier.who == who).map(|modifier| modifier.change);
         let flags = [
             (self.is_compromised(who), "Compromised"),
             (character.possession.is_some_and(|hold| shown(hold.by)), "Possessed"),
             (self.state.curses.iter().any(|curse| curse.on == who && shown(curse.by)), "cursed"),
             (character.placated, "placated"),
-            (self.state.modifiers.iter().any(|modifier| modifier.who == who && matches!(modifier.change, crate::modifier::Change::Help(helper) if gm || self.is_seen(helper))), "helped"),
+            (changes.any(|change| matches!(change, Change::Help(helper) if gm || self.is_seen(helper))), "helped"),
             (character.hidden, "hidden"),
         ];
         let flags = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned());

@@ -65,7 +65,8 @@ impl War {
         Ok(self.resisting().next().is_none())
     }
 
-    /// Gives the next command of the active character, or of one of those `played` who Stands Ready. No Check may be owed.
+    /// Gives the next command of the active character, or of one of those `played` who Stands Ready. No Check may be
+    /// owed.
     #[inline]
     fn step(&mut self, played: impl Fn(&Self, Who) -> bool, cx: &mut impl Context) -> Ruling {
         self.clear_the_air(cx)?;

@@ -22,8 +22,8 @@ impl War {
         combatant.inspiration > 0 && !combatant.has_bought_points && combatant.falter == 0
     }
 
-    /// The best thing to do with the points at hand, and the best that is beyond them. Whatever points a deed leaves are
-    /// taken to go on Strikes, so that a small effect is not bought at the price of one.
+    /// The best thing to do with the points at hand, and the best that is beyond them. Whatever points a deed leaves
+    /// are taken to go on Strikes, so that a small effect is not bought at the price of one.
     fn best_prospects(&self, who: Who) -> (Option<Prospect>, Option<Prospect>) {
         let points = self.ap(who);
         let budget = points + 2 * i32::from(self.can_buy_points(who));
@@ -241,7 +241,8 @@ impl War {
             }
         };
         self.each_prospect(who, true, |prospect| {
-            if matches!(&prospect.deed, Deed::Initiate(cast) if cast.targets.iter().any(|target| in_the_air(target).next().is_some() && !answered(target))) {
+            let needs_it = |target| in_the_air(target).next().is_some() && !answered(target);
+            if matches!(&prospect.deed, Deed::Initiate(cast) if cast.targets.iter().any(needs_it)) {
                 consider(prospect);
             }
         });

@@ -35,7 +35,8 @@ impl War {
         }
         let left = f64::from(self.current(who, attribute).max(1));
         let share = (amount / left).min(1.0);
-        // Wear to the other two is wasted unless it goes most of the way, so it counts for more the further it has gone.
+        // Wear to the other two is wasted unless it goes most of the way, so it counts for more the further it has
+        // gone.
         let gone = 1.0 - left / f64::from(self.sheet(who).natural[attribute as usize].max(1));
         if attribute == Attribute::Endurance { share } else { share * (0.15 + share + gone.max(0.0)).min(1.0) }
     }
