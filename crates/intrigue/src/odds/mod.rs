@@ -1,7 +1,7 @@
 //! Exact odds of a check under best play. Nothing is sampled, and explosions are followed without end.
 //!
-//! [`prospect`] values a kept hand. [`table`] values every roll of a pool, by counting how many dice show each face.
-//! [`advice`] turns both into the next step for dice on the table.
+//! `prospect` values a kept hand. `table` values every roll of a pool, by counting how many dice show each face.
+//! `advice` turns both into the next step for dice on the table.
 
 mod advice;
 mod prospect;
