@@ -53,7 +53,8 @@ impl Recap {
         let mut parts: Vec<(String, Vec<Vec<Event>>)> = vec![Default::default()];
         let mut in_move = false;
         for made in campaign.moves(scene)? {
-            in_move &= made.joined;
+            // A move that opens with dice finishes a check that an earlier one began.
+            in_move &= made.joined || made.events.first().is_some_and(|event| event.weight == Weight::Detail);
             for event in made
                 .events
                 .into_iter()

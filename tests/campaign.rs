@@ -152,6 +152,7 @@ fn a_recap_keeps_secrets_from_players_and_text_as_text() {
     let home = Home::new();
     home.write("weir.toml", WEIR.replace("name = \"Daigo\"", "name = \"<b>*Daigo*</b>\""));
     play(&home, "weir.toml", "note The heron is bluffing.\nheron persuade daigo = 4s\ndaigo pass");
+    play(&home, "weir.toml", "sayo check labor tn 1 = s - -\nkeep 1");
     let recap = |args: &str| home.run(&format!("export {args} {FILE}"), "").ok().out;
     for format in ["markdown", "html"] {
         let (gm, players) = (recap(&format!("--format {format}")), recap(&format!("--format {format} --players")));
@@ -161,6 +162,7 @@ fn a_recap_keeps_secrets_from_players_and_text_as_text() {
         assert!(players.contains("tries to persuade") && !gm.contains("<b>"));
     }
     assert!(recap("").contains(r"\<b\>\*Daigo\*\</b\> passes."));
+    assert!(recap("").contains("- Sayo makes a Labor check. Labor (Air) at TN 1: 1s, a success.\n"));
     home.run(&format!("export --format json --players {FILE}"), "").fails(2, "secrets included");
 }
 
