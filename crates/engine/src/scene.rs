@@ -244,23 +244,14 @@ impl<'a> Field<'a> {
         self.as_number().filter(|number| range.contains(number)).or_else(|| self.expected(&wanted()))
     }
 
-    /// The place of `word` among `ids`, which are of the kind `what`.
-    fn find<'i>(&self, word: &str, what: &str, ids: impl Iterator<Item = &'i str> + Clone) -> Option<usize> {
+    /// The place among `ids` of the one that this value names.
+    pub fn one_of<'i>(&self, what: &str, ids: impl Iterator<Item = &'i str> + Clone) -> Option<usize> {
+        let word = self.text()?;
         let found = ids.clone().position(|id| same(id, word));
         if found.is_none() {
             self.note(|| format!("There is no {what} `{word}`.{}", did_you_mean(word, ids)), None);
         }
         found
-    }
-
-    /// The place among `ids` of the one that this value names.
-    pub fn one_of<'i>(&self, what: &str, ids: impl Iterator<Item = &'i str> + Clone) -> Option<usize> {
-        self.find(self.text()?, what, ids)
-    }
-
-    /// The place among `ids` of the one that this value's key names.
-    pub fn key_of<'i>(&self, what: &str, ids: impl Iterator<Item = &'i str> + Clone) -> Option<usize> {
-        self.find(self.key, what, ids)
     }
 
     /// One of a closed set of words.

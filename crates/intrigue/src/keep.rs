@@ -97,7 +97,7 @@ impl Intrigue {
 
     /// The best next step toward the TN and the spends wished for.
     pub(crate) fn suggest(&self, rolling: &Rolling) -> Step {
-        self.best_step(rolling, self.goal(&rolling.check, Spend::total(&rolling.wishes), None)).0
+        self.best_step(rolling, self.wished_goal(rolling)).0
     }
 
     /// Makes every remaining choice with `pick`.

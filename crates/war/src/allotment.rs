@@ -155,7 +155,7 @@ impl War {
         let (least, most) = new.allotment.span();
         let allot = allot.unwrap_or(usage.allot.clamp(least, most));
         self.ensure_allot(new, allot, cx)?;
-        let spreads = targets <= 1 || effect.targets != Targets::Chosen || new.allotment.further().is_some();
+        let spreads = effect.can_hold(new, targets);
         require!(
             cx,
             spreads,

@@ -229,6 +229,12 @@ impl Effect {
         matches!(self.targets, Targets::Allies | Targets::Enemies)
     }
 
+    /// Whether `version` can be on so many Targets. Only a Compounding Allotment takes several chosen ones.
+    #[inline]
+    pub fn can_hold(&self, version: &Version, targets: usize) -> bool {
+        targets <= 1 || self.targets != Targets::Chosen || version.allotment.further().is_some()
+    }
+
     #[inline]
     pub fn is_hostile(&self) -> bool {
         matches!(self.kind, Kind::Resistible | Kind::Wearing)

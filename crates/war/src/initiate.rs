@@ -161,7 +161,7 @@ impl War {
                 refuse!(rule::TARGET_AWARE, "{name} needs a Target: add `on WHO`.")
             }
             Targets::Chosen => {
-                let spreads = cast.targets.len() == 1 || version.allotment.further().is_some();
+                let spreads = effect.can_hold(version, cast.targets.len());
                 require!(
                     cx,
                     spreads,

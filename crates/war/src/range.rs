@@ -42,10 +42,15 @@ impl War {
         self.sheet(a).side == self.sheet(b).side
     }
 
-    /// Whether `who` is on the side that an area effect is for, and within its Range.
+    /// Whether `who` is on the side that an area effect is for, and within its Range of `centre`.
+    #[inline]
+    pub(crate) fn would_cover(&self, caster: Who, effect: u16, centre: Point, who: Who) -> bool {
+        let for_allies = self.effect(effect).targets == Targets::Allies;
+        self.are_allies(caster, who) == for_allies && centre.within(self.range_of(caster, effect), self.at(who))
+    }
+
     pub(crate) fn covers(&self, usage: &Use, who: Who) -> bool {
-        let for_allies = self.effect(usage.effect).targets == Targets::Allies;
-        self.are_allies(usage.caster, who) == for_allies && self.reaches(usage, who)
+        self.would_cover(usage.caster, usage.effect, self.source(usage), who)
     }
 
     #[inline]

@@ -59,7 +59,12 @@ impl War {
     }
 
     #[inline]
-    pub(crate) fn check(&self, adjustments: i32, no_passes: bool) -> Check {
+    pub(crate) fn strike_check(&self, striker: Who, target: Who) -> Check {
+        self.check(self.strike_adjustments(striker, target), false)
+    }
+
+    #[inline]
+    fn check(&self, adjustments: i32, no_passes: bool) -> Check {
         Check { adjustments, boon: 0, no_passes, by_pips: self.setup.plays(HouseRule::AdjustByPips) }
     }
 
@@ -192,7 +197,7 @@ impl War {
             tell!(cx, rule, true, "{} trades blows with something unseen.", self.name(one));
             tell!(cx, Detail(rule), false, "If that gives it away: `reveal {}`.", self.sheet(unseen).id);
         }
-        let net = self.roll(striker, self.check(self.strike_adjustments(striker, target), false), roll, cx)?;
+        let net = self.roll(striker, self.strike_check(striker, target), roll, cx)?;
         match net {
             1.. => {
                 tell!(cx, rule, public, "{}.", count(net, "Hit"));

@@ -34,6 +34,16 @@ impl Goal {
         Self { tn, ..Self::default() }
     }
 
+    fn ensure_solvable(self, pool: Pool) -> Result<(), Error> {
+        let (size, limit) = (pool.size(), self.max_dice());
+        if size > limit {
+            return Err(Error::Input(format!(
+                "That is {size} dice, and exact odds for this goal take at most {limit}."
+            )));
+        }
+        Ok(())
+    }
+
     /// The largest pool that can be solved. Each thing asked for tells more faces apart, which multiplies the rolls.
     pub fn max_dice(self) -> u8 {
         match (self.opportunities, self.max_strife) {
@@ -46,10 +56,7 @@ impl Goal {
 
 /// The chance of reaching `goal` with the best rerolls, keeps and bonus dice.
 pub fn chance(pool: Pool, goal: Goal) -> Result<f64, Error> {
-    let (size, limit) = (pool.size(), goal.max_dice());
-    if size > limit {
-        return Err(Error::Input(format!("That is {size} dice, and exact odds for this goal take at most {limit}.")));
-    }
+    goal.ensure_solvable(pool)?;
     let rolls = table::Rolls::new(pool, goal);
     let kept = rolls.after_keeping(&mut prospect::Prospects::new(pool, goal));
     let values = rolls.after_forced_rerolls(rolls.after_free_rerolls(kept, pool.may_reroll, true), pool.must_reroll);

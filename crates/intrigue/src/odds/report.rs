@@ -57,6 +57,11 @@ impl Intrigue {
         }
     }
 
+    /// The TN, and the spends that were named before the keep.
+    pub(crate) fn wished_goal(&self, rolling: &Rolling) -> Goal {
+        self.goal(&rolling.check, Spend::total(&rolling.wishes), None)
+    }
+
     pub(crate) fn best_step(&self, rolling: &Rolling, goal: Goal) -> (Step, f64) {
         let earn = match rolling.check.action {
             Action::Persuade | Action::Entice { .. } | Action::Unique { .. } | Action::Technique(_) => {
@@ -128,9 +133,7 @@ impl Intrigue {
     }
 
     fn advise_keep(&self, rolling: &Rolling, goal: Goal) -> Result<Vec<Panel>, Error> {
-        if rolling.check.pool.size() > goal.max_dice() {
-            chance(rolling.check.pool, goal)?;
-        }
+        goal.ensure_solvable(rolling.check.pool)?;
         let (step, chance) = self.best_step(rolling, goal);
         let rows = [
             vec![Cell::faint("Dice"), Cell::plain(show(&rolling.dice))],
@@ -179,8 +182,7 @@ pub(crate) fn reason(rolling: &Rolling, step: &Step, chance: f64, goal: Goal) ->
 impl Intrigue {
     /// The suggested step with its reason, for the prompt.
     pub(crate) fn suggestion(&self, rolling: &Rolling) -> String {
-        let wished = Spend::total(&rolling.wishes);
-        let goal = self.goal(&rolling.check, wished, None);
+        let goal = self.wished_goal(rolling);
         let (step, chance) = self.best_step(rolling, goal);
         format!("`{}` ({})", step.line(), reason(rolling, &step, chance, goal))
     }

@@ -33,7 +33,7 @@ impl Prospect {
 pub const HORIZON: f64 = 8.0;
 
 impl War {
-    /// Visits every Strike and effect that `who` could get to with `points` and some walking.
+    /// Visits every Strike and effect that `who` could get to with some walking.
     #[inline]
     pub(super) fn each_prospect(&self, who: Who, counters_only: bool, mut visit: impl FnMut(Prospect)) {
         // Enemies much further off than the nearest are not worth weighing.
@@ -139,11 +139,7 @@ impl War {
             Targets::Allies | Targets::Enemies => {
                 let aim = kind.thrown.zip(self.nearest_enemy(caster).map(|enemy| self.at(enemy)));
                 cast.spot = aim.map(|(most, goal)| here.toward(goal, most.min(here.distance(goal))));
-                let (centre, range) = (cast.spot.unwrap_or(here), self.range_of(caster, effect));
-                let covered = |&other: &Who| {
-                    self.are_allies(caster, other) == (kind.targets == Targets::Allies)
-                        && centre.within(range, self.at(other))
-                };
+                let covered = |&other: &Who| self.would_cover(caster, effect, cast.spot.unwrap_or(here), other);
                 self.everyone()
                     .filter(covered)
                     .filter(|&other| self.is_fair_game(casting, other))
@@ -178,9 +174,7 @@ impl War {
             .versions
             .get(usize::from(usage.version) + 1)
             .filter(|version| version.tier <= self.sheet(usage.caster).tier);
-        if let Some(version) =
-            higher.filter(|version| held.len() <= 1 || effect.is_area() || version.allotment.further().is_some())
-        {
+        if let Some(version) = higher.filter(|version| effect.can_hold(version, held.len())) {
             let allot = usage.allot.clamp(version.allotment.span().0, version.allotment.span().1);
             if fits(version, allot, held.len()) {
                 let gain = |target| {

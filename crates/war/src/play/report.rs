@@ -5,7 +5,7 @@ use veilkeep_engine::{Error, Explanation, Group, Panel, Terms, Who, Words, perce
 use super::worth::Casting;
 use crate::War;
 use crate::command::{Deed, Order, Roll};
-use crate::effect::Targets;
+
 use crate::odds::Nets;
 use crate::roll::FULL_RESIST;
 
@@ -41,10 +41,7 @@ impl War {
                     .ok_or_else(|| Error::Input("That effect has no version of that Tier.".into()))?;
                 let allot = cast.allot.or(usage.map(|usage| usage.allot)).unwrap_or(version.allotment.span().0);
                 let centre = cast.spot.or(cast.moving).unwrap_or(self.at(caster));
-                let covered = |&other: &Who| {
-                    self.are_allies(caster, other) == (effect.targets == Targets::Allies)
-                        && centre.within(self.range_of(caster, cast.effect), self.at(other))
-                };
+                let covered = |&other: &Who| self.would_cover(caster, cast.effect, centre, other);
                 let targets: Group =
                     if effect.is_area() { self.present().filter(covered).collect() } else { cast.targets };
                 targets
@@ -94,7 +91,7 @@ impl War {
             let chart =
                 match *supposed {
                     Supposed::Strike(who, target, ref roll) => {
-                        let nets = Nets::of(roll.on(self.check(self.strike_adjustments(who, target), false)));
+                        let nets = Nets::of(roll.on(self.strike_check(who, target)));
                         let (dealt, taken) = self.expected_blows(who, target, &nets);
                         let facts = [
                             adjustments,

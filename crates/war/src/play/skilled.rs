@@ -182,8 +182,8 @@ impl War {
                 (self.effect(usage.effect), self.version(usage), self.targets_of(usage.serial));
             let lower = usage.version.checked_sub(1).map(|place| &effect.versions[usize::from(place)]);
             let cheaper = |lower: &&crate::effect::Version| {
-                let spreads = targets.len() <= 1 || effect.is_area() || lower.allotment.further().is_some();
-                spreads && whole(effect, lower, lower.allotment.span().1, targets.len()) < usage.peak
+                effect.can_hold(lower, targets.len())
+                    && whole(effect, lower, lower.allotment.span().1, targets.len()) < usage.peak
             };
             return Some(match lower.filter(cheaper) {
                 _ if version.allotment.is_variable() && usage.allot + spare >= version.allotment.span().0 => {

@@ -58,11 +58,7 @@ impl War {
     fn reason(&self, who: Who, deed: &Deed) -> String {
         match *deed {
             Deed::Strike(target, ..) => {
-                let (dealt, taken) = self.expected_blows(
-                    who,
-                    target,
-                    Nets::shared(self.check(self.strike_adjustments(who, target), false)),
-                );
+                let (dealt, taken) = self.expected_blows(who, target, Nets::shared(self.strike_check(who, target)));
                 format!("{dealt:.1} Wear on average, and {taken:.1} taken back")
             }
             Deed::Initiate(ref cast) | Deed::Extend(ref cast) => {

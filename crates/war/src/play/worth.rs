@@ -51,7 +51,7 @@ impl War {
 
     #[inline]
     pub(super) fn strike_worth(&self, striker: Who, target: Who) -> f64 {
-        let nets = Nets::shared(self.check(self.strike_adjustments(striker, target), false));
+        let nets = Nets::shared(self.strike_check(striker, target));
         // Wear grows almost evenly with Hits, so five Hits give the rate.
         let rate = |from, to| f64::from(self.strike_wear(from, to, 5)) / 5.0;
         let (dealt, taken) = (nets.hits * rate(striker, target), nets.defensive_hits * rate(target, striker));
