@@ -1,5 +1,6 @@
 //! Finding and reading scenes: files, bundled examples, and those that a campaign holds.
 
+use std::cell::OnceCell;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -66,6 +67,8 @@ pub struct Source {
     pub origin: String,
     path: Option<PathBuf>,
     example: Option<&'static str>,
+    /// The file's text, read once: a pipe cannot be read again.
+    read: OnceCell<Text>,
 }
 
 impl Source {
@@ -78,15 +81,19 @@ impl Source {
                 origin: path.canonicalize().unwrap_or(path.into()).display().to_string(),
                 path: Some(path.into()),
                 example: None,
+                read: OnceCell::new(),
             };
         }
         match EXAMPLES.iter().find(|example| same(example.0, scene)) {
-            Some(&(name, _, text)) => Self { name: name.into(), origin: name.into(), path: None, example: Some(text) },
+            Some(&(name, _, text)) => {
+                Self { name: name.into(), origin: name.into(), path: None, example: Some(text), read: OnceCell::new() }
+            }
             None => Self {
                 name: scene.into(),
                 origin: std::path::absolute(path).unwrap_or_default().display().to_string(),
                 path: None,
                 example: None,
+                read: OnceCell::new(),
             },
         }
     }
@@ -95,10 +102,17 @@ impl Source {
         self.path.is_some() || self.example.is_some()
     }
 
+    fn file(&self, path: &Path) -> Result<&Text, Error> {
+        match self.read.get() {
+            Some(text) => Ok(text),
+            None => read_text(path, MAX_FILE_BYTES).map(|text| self.read.get_or_init(|| text)),
+        }
+    }
+
     /// `others` are further names to suggest if there is no such scene.
     pub fn read(&self, others: &[Scene]) -> Result<(Rules, Sources), Error> {
         let text = match (&self.path, self.example) {
-            (Some(path), _) => read_text(path, MAX_FILE_BYTES)?,
+            (Some(path), _) => self.file(path)?.clone(),
             (_, Some(text)) => Text { name: self.name.clone(), text: text.into() },
             _ => {
                 let names =
@@ -124,7 +138,7 @@ impl Source {
         let named = scenes.iter().find(|scene| same(&scene.name, &self.name));
         let started = scenes.iter().rfind(|scene| scene.origin == self.origin);
         let Some(path) = &self.path else { return Ok(named.or(started).cloned()) };
-        let text = read_text(path, MAX_FILE_BYTES).map(|file| file.text).unwrap_or_default();
+        let text = self.file(path).map_or("", |file| &file.text);
         let has_moved = |scene: &&Scene| {
             let was_file = Path::new(&scene.origin).is_absolute();
             let same_text = campaign.sources(scene).is_ok_and(|sources| sources.scene.text == text);

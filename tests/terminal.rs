@@ -172,6 +172,14 @@ fn a_pack_is_found_beside_its_scene_and_names_its_own_faults() {
     home.run("check war/scene.toml", "").fails(2, "book.toml:3: Unknown key `duratoin`");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_scene_can_come_through_a_pipe() {
+    let home = Home::new();
+    assert_eq!(home.run("check /dev/stdin --json", WEIR).ok().json()[0]["characters"], 4);
+    assert_eq!(home.run("forecast /dev/stdin --runs 50 --json", WEIR).ok().json()["runs"], 50);
+}
+
 #[test]
 fn input_past_a_limit_is_refused() {
     let home = Home::new();
