@@ -1,8 +1,10 @@
 //! Opening the file: whose it is, its format, and what its faults mean.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use rusqlite::backup::Backup;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction};
 use veilkeep_engine::Error;
 
@@ -10,7 +12,7 @@ use veilkeep_engine::Error;
 const APPLICATION_ID: i32 = 0x5665_696c;
 
 /// Entry n takes a file from format n to n + 1. A released entry never changes.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 
 /// The format that this release writes.
 pub const FORMAT: usize = MIGRATIONS.len();
@@ -26,9 +28,10 @@ pub enum Access {
     Create,
 }
 
-/// An open campaign file.
+/// An open campaign file. Its clones share the one connection, and so the one lock.
+#[derive(Clone)]
 pub struct Campaign {
-    pub(crate) connection: Connection,
+    connection: Arc<Mutex<Connection>>,
     path: PathBuf,
 }
 
@@ -109,7 +112,7 @@ impl Campaign {
         // A path that is absolute cannot be taken for one of SQLite's special names, which would save nothing.
         let absolute = std::path::absolute(path)
             .map_err(|why| Trouble::Other(fault(path, format!("has no usable path: {why}."))))?;
-        let connection = Connection::open_with_flags(
+        let mut connection = Connection::open_with_flags(
             absolute,
             OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
         )?;
@@ -131,27 +134,42 @@ impl Campaign {
                 migrations.len()
             ));
         }
-        let mut campaign = Self { connection, path: path.into() };
         if access != Access::Read {
-            campaign.connection.execute_batch("BEGIN EXCLUSIVE; COMMIT")?;
+            connection.execute_batch("BEGIN EXCLUSIVE; COMMIT")?;
         }
         if format < migrations.len() {
-            campaign.migrate(format, migrations)?;
+            connection = Self::migrate(connection, path, access, format, migrations)?;
         }
-        Ok(campaign)
+        Ok(Self { connection: Arc::new(Mutex::new(connection)), path: path.into() })
     }
 
-    fn migrate(&mut self, format: usize, migrations: &[&str]) -> Result<(), Trouble> {
-        if format > 0 {
-            let names = (1..).map(|number| format!("{}.format-{format}.backup-{number}", self.path.display()));
+    fn migrate(
+        mut connection: Connection,
+        path: &Path,
+        access: Access,
+        format: usize,
+        migrations: &[&str],
+    ) -> Result<Connection, Trouble> {
+        if access == Access::Read {
+            // Reading changes nothing, so it is a temporary copy that is brought up to date.
+            let mut copy = Connection::open("")?;
+            Backup::new(&connection, &mut copy)?.step(-1)?;
+            connection = copy;
+        } else if format > 0 {
+            let names = (1..).map(|number| format!("{}.format-{format}.backup-{number}", path.display()));
             let backup = names.into_iter().find(|name| !Path::new(name).exists());
-            self.connection.execute("VACUUM INTO ?1", [backup])?;
+            connection.execute("VACUUM INTO ?1", [backup])?;
         }
-        let transaction = self.connection.transaction()?;
+        let transaction = connection.transaction()?;
         migrations[format..].iter().try_for_each(|migration| transaction.execute_batch(migration))?;
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", migrations.len() as i64)?;
-        Ok(transaction.commit()?)
+        transaction.commit()?;
+        Ok(connection)
+    }
+
+    fn connection(&self) -> MutexGuard<'_, Connection> {
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Where the file is.
@@ -160,7 +178,7 @@ impl Campaign {
     }
 
     pub(crate) fn read<T>(&self, read: impl FnOnce(&Connection) -> Result<T, Trouble>) -> Result<T, Error> {
-        read(&self.connection).map_err(|trouble| trouble.about(&self.path))
+        read(&self.connection()).map_err(|trouble| trouble.about(&self.path))
     }
 
     /// Makes all of a change or none of it. Once this returns, the change is on the disk.
@@ -171,7 +189,7 @@ impl Campaign {
             transaction.commit()?;
             Ok(written)
         };
-        attempt(&mut self.connection).map_err(|trouble: Trouble| trouble.about(&self.path))
+        attempt(&mut self.connection()).map_err(|trouble: Trouble| trouble.about(&self.path))
     }
 }
 
@@ -213,9 +231,9 @@ mod tests {
         let grow = |campaign: &mut Campaign| {
             campaign.write(|file| Ok(file.execute_batch("CREATE TABLE more AS SELECT zeroblob(99999)")?))
         };
-        campaign.connection.pragma_update(None, "max_page_count", 1).unwrap();
+        campaign.connection().pragma_update(None, "max_page_count", 1).unwrap();
         assert!(grow(&mut campaign).unwrap_err().to_string().contains("the disk is full"));
-        campaign.connection.pragma_update(None, "max_page_count", 1000).unwrap();
+        campaign.connection().pragma_update(None, "max_page_count", 1000).unwrap();
         grow(&mut campaign).unwrap();
     }
 }

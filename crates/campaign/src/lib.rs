@@ -8,7 +8,9 @@ mod archive;
 mod file;
 mod moves;
 mod scenes;
+mod seats;
 
 pub use archive::Archive;
 pub use file::{Access, Campaign, FORMAT};
 pub use scenes::{NewScene, Scene};
+pub use seats::Pass;

@@ -58,7 +58,7 @@ fn game_after<G: Game>(file: &Connection, scene: i64, number: usize) -> Result<(
     Ok((revive(&stored)?, stored))
 }
 
-fn stand_after(file: &Connection, scene: i64, number: usize) -> Result<(), Trouble> {
+pub(crate) fn stand_after(file: &Connection, scene: i64, number: usize) -> Result<(), Trouble> {
     let update = "UPDATE scenes SET present = ?2, played = (SELECT max(played) + 1 FROM scenes) WHERE id = ?1";
     file.prepare_cached(update)?.execute(params![scene, number as i64])?;
     Ok(())
@@ -67,7 +67,12 @@ fn stand_after(file: &Connection, scene: i64, number: usize) -> Result<(), Troub
 impl Campaign {
     /// A scene as it stands.
     pub fn game<G: Game>(&self, scene: &Scene) -> Result<G, Error> {
-        self.read(|file| Ok(game_after(file, scene.id, scene.present)?.0))
+        self.game_after(scene, scene.present)
+    }
+
+    /// A scene as it stood after move `number`.
+    pub fn game_after<G: Game>(&self, scene: &Scene, number: usize) -> Result<G, Error> {
+        self.read(|file| Ok(game_after(file, scene.id, number)?.0))
     }
 
     /// A scene's moves that have not been undone, from its opening on.
@@ -81,7 +86,7 @@ impl Campaign {
     }
 
     /// Sits down at a scene where play stopped.
-    pub fn resume<G: Game>(self, scene: &Scene) -> Result<Table<G>, Error> {
+    pub fn resume<G: Game>(&self, scene: &Scene) -> Result<Table<G>, Error> {
         let (game, stored) = self.read(|file| game_after(file, scene.id, scene.present))?;
         let last = self.read(|file| {
             Ok(file
@@ -89,7 +94,7 @@ impl Campaign {
         })?;
         Ok(Table::resume(
             game,
-            Saved { campaign: self, scene: scene.id, present: scene.present, last: last as usize, stored },
+            Saved { campaign: self.clone(), scene: scene.id, present: scene.present, last: last as usize, stored },
             scene.seed,
         ))
     }

@@ -108,6 +108,16 @@ impl Campaign {
         )
     }
 
+    /// The scene that was started or moved in last.
+    pub fn latest(&self) -> Result<Option<Scene>, Error> {
+        Ok(self.scenes()?.into_iter().filter(|scene| !scene.deleted).max_by_key(|scene| scene.played))
+    }
+
+    /// Makes a scene the latest, as a move in it would.
+    pub fn touch(&mut self, scene: &Scene) -> Result<(), Error> {
+        self.write(|file| moves::stand_after(file, scene.id, scene.present))
+    }
+
     /// The files that a scene was started from, as they were then.
     pub fn sources(&self, scene: &Scene) -> Result<Sources, Error> {
         self.read(|file| {

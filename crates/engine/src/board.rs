@@ -1,7 +1,10 @@
 //! What a game shows of itself, before any screen lays it out.
 
+use serde::Serialize;
+
 /// The meaning that a screen may give a colour. The text always says the same without it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Tone {
     /// Ordinary text.
     Plain,
@@ -18,7 +21,8 @@ pub enum Tone {
 }
 
 /// One cell of a panel.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Cell {
     /// Words.
     Text(String, Tone),
@@ -49,7 +53,7 @@ impl Cell {
 }
 
 /// Rows whose cells line up in columns.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Panel {
     /// A heading; may be empty.
     pub title: String,

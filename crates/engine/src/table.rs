@@ -1,6 +1,6 @@
 //! A game in play: commands, waivers, undo and redo.
 
-use crate::{Error, Game, Journal, Live, MAX_LINE_BYTES, Memory, Move, Sources, Words, dice};
+use crate::{Error, Event, Game, Journal, Live, MAX_LINE_BYTES, Memory, Move, Sources, Words, dice};
 
 /// A scene in play, and the journal that it is kept in.
 pub struct Table<G> {
@@ -33,6 +33,21 @@ pub(crate) fn play<G: Game>(game: &mut G, line: &str, seed: u64, number: usize) 
         refusal
     })?;
     Ok(cx)
+}
+
+/// What came of a command that was only tried.
+#[derive(Debug)]
+pub struct Rehearsal {
+    /// What it would waste.
+    pub warnings: Vec<String>,
+    /// What would happen, unless dice decide that.
+    pub events: Vec<Event>,
+}
+
+/// Plays `line` on a copy that the caller holds. The dice are not the table's, so nobody can peek at a roll.
+pub fn rehearse<G: Game>(game: &mut G, line: &str) -> Result<Rehearsal, Error> {
+    let Live { warnings, events, rolled, .. } = play(game, line, 0, 0)?;
+    Ok(Rehearsal { warnings, events: if rolled.is_empty() { events } else { Vec::new() } })
 }
 
 impl<G: Game> Table<G> {
@@ -77,7 +92,24 @@ impl<G: Game> Table<G> {
 
     /// What `line` would waste, if anything.
     pub fn warnings(&self, line: &str) -> Vec<String> {
-        play(&mut self.game.clone(), line, self.seed, self.moves_made() + 1).map(|cx| cx.warnings).unwrap_or_default()
+        rehearse(&mut self.game.clone(), line).map(|tried| tried.warnings).unwrap_or_default()
+    }
+
+    /// Plays several commands as one move to undo. If the rules refuse any of them, none is played.
+    pub fn play_all(&mut self, lines: &[String]) -> Result<(), Error> {
+        if lines.len() > 1 {
+            let mut game = self.game.clone();
+            for (line, number) in lines.iter().zip(self.moves_made() + 1..) {
+                play(&mut game, line, self.seed, number)?;
+            }
+        }
+        lines.iter().enumerate().try_for_each(|(place, line)| self.make(line, place > 0).map(drop))
+    }
+
+    /// The move that `redo` would start with.
+    pub fn undone(&self) -> Result<Option<Move>, Error> {
+        let (present, last) = self.journal.extent();
+        (present < last).then(|| self.journal.get(present + 1)).transpose()
     }
 
     /// Plays one command. Nothing changes unless the rules accept it and the journal has kept it.

@@ -47,6 +47,7 @@ impl Change {
 pub struct Words<'a> {
     rest: &'a str,
     offered: Vec<String>,
+    free_text: usize,
 }
 
 fn is_gap(c: char) -> bool {
@@ -56,7 +57,7 @@ fn is_gap(c: char) -> bool {
 impl<'a> Words<'a> {
     /// Starts at the first word.
     pub fn new(line: &'a str) -> Self {
-        Self { rest: line.trim_start_matches(is_gap), offered: Vec::new() }
+        Self { rest: line.trim_start_matches(is_gap), offered: Vec::new(), free_text: 0 }
     }
 
     /// The next word, or quoted phrase, and what follows it.
@@ -92,7 +93,8 @@ impl<'a> Words<'a> {
         &mut self,
         options: impl IntoIterator<Item = (S, T), IntoIter: Clone>,
     ) -> Option<T> {
-        let options = options.into_iter();
+        // What has no name is something that the reader may not know of.
+        let options = options.into_iter().filter(|(name, _)| !name.as_ref().is_empty());
         let found = self.read(|word| options.clone().find(|(name, _)| same(name.as_ref(), word)));
         if found.is_none() {
             self.offer(options.map(|(name, _)| name));
@@ -206,8 +208,13 @@ impl<'a> Words<'a> {
             Some(_) => self.rest.trim_end().to_owned(),
             None => return Err(self.expected(what)),
         };
-        *self = Self::new("");
+        *self = Self { free_text: self.rest.len(), ..Self::new("") };
         Ok(text)
+    }
+
+    /// How many bytes at the end of the line were taken as free text.
+    pub fn free_text(&self) -> usize {
+        self.free_text
     }
 
     /// Whether every word has been taken.
@@ -228,7 +235,7 @@ impl<'a> Words<'a> {
     /// The words that would have been understood here.
     pub fn offered(&self) -> Vec<&str> {
         let mut seen = std::collections::HashSet::new();
-        self.offered.iter().map(String::as_str).filter(|word| seen.insert(*word)).collect()
+        self.offered.iter().map(String::as_str).filter(|word| !word.is_empty() && seen.insert(*word)).collect()
     }
 
     /// The error for a word that is missing or not understood.

@@ -9,7 +9,7 @@ use crate::Estimate;
 
 /// The playouts that a moment allows for this cast. Their cost grows faster than its size.
 pub fn effort<G: Playable>(game: &G) -> u64 {
-    let cast = game.cast().count().max(6) as u64;
+    let cast = game.cast().filter(|(id, _)| !id.is_empty()).count().max(6) as u64;
     (G::EFFORT * 36 / (cast * cast)).max(300)
 }
 

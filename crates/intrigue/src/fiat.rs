@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use veilkeep_engine::{Change, Context, Keyword, Ruling, refuse, tell};
+use veilkeep_engine::{Change, Context, Keyword, Ruling, Who, refuse, tell};
 
 use crate::command::{Fiat, Ground, ItemStat, Number, Stat};
 use crate::sheet::{Attribute, Ring, UNLIMITED, range};
@@ -116,6 +116,24 @@ impl Intrigue {
         }
     }
 
+    /// Its value, and what it may be.
+    pub(crate) fn stat_of(&self, who: Who, stat: Stat) -> (i32, RangeInclusive<i32>) {
+                let (sheet, character) = (self.sheet(who), &self.state.characters[who]);
+                match stat {
+                    Stat::Strife => (character.strife, range::AMOUNT),
+                    Stat::Fatigue => (character.fatigue, range::AMOUNT),
+                    Stat::VoidPoints => (character.void_points.into(), 0..=sheet.ring(Ring::Void).into()),
+                    Stat::Status => (sheet.status.unwrap_or(0), range::SOCIAL),
+                    Stat::Honor => (sheet.honor.unwrap_or(0), range::SOCIAL),
+                    Stat::Glory => (sheet.glory.unwrap_or(0), range::SOCIAL),
+                    Stat::SchoolRank => (sheet.school_rank, range::RANK),
+                    Stat::Combat => (sheet.combat, range::RANK),
+                    Stat::Intrigue => (sheet.intrigue, range::RANK),
+                    Stat::Initiative => (self.initiative(who), range::AMOUNT),
+                    Stat::Resisted => (character.resisted.into(), range::RANK),
+                }
+    }
+
     /// A number's name, its value, what it may be, and whether players may see it.
     fn inspect(&self, number: Number) -> Ruling<(String, i32, RangeInclusive<i32>, bool)> {
         let of = |who, what: &str, value: i32, range| {
@@ -170,20 +188,7 @@ impl Intrigue {
                 (format!("the {} of {}", stat.word(), self.item_name(place)), value, range, self.is_open(item.holder))
             }
             Number::Of(who, stat) => {
-                let (sheet, character) = (self.sheet(who), &self.state.characters[who]);
-                let (value, range) = match stat {
-                    Stat::Strife => (character.strife, range::AMOUNT),
-                    Stat::Fatigue => (character.fatigue, range::AMOUNT),
-                    Stat::VoidPoints => (character.void_points.into(), 0..=sheet.ring(Ring::Void).into()),
-                    Stat::Status => (sheet.status.unwrap_or(0), range::SOCIAL),
-                    Stat::Honor => (sheet.honor.unwrap_or(0), range::SOCIAL),
-                    Stat::Glory => (sheet.glory.unwrap_or(0), range::SOCIAL),
-                    Stat::SchoolRank => (sheet.school_rank, range::RANK),
-                    Stat::Combat => (sheet.combat, range::RANK),
-                    Stat::Intrigue => (sheet.intrigue, range::RANK),
-                    Stat::Initiative => (self.initiative(who), range::AMOUNT),
-                    Stat::Resisted => (character.resisted.into(), range::RANK),
-                };
+                let (value, range) = self.stat_of(who, stat);
                 of(who, &stat.word().replace('_', " "), value, range)
             }
         })

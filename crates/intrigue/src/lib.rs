@@ -37,6 +37,7 @@ mod play;
 mod round;
 mod rule;
 mod scene;
+mod screen;
 mod secret;
 mod setup;
 mod sheet;

@@ -23,6 +23,9 @@ fn typical(id: &str, name: &str, spirit: bool) -> Sheet {
 /// A stand-in for a difficulty that has no formula, or for the whole of an unknown objective.
 const TYPICAL_DIFFICULTY: i32 = 5;
 
+/// A stand-in for a TN that the GM has hidden.
+pub const TYPICAL_TN: i32 = 2;
+
 impl Intrigue {
     pub(crate) fn with_stand_ins(&self, viewer: Who) -> Self {
         let mut known = self.clone();
@@ -43,8 +46,13 @@ impl Intrigue {
             let hold =
                 self.state.characters[who].possession.filter(|hold| self.is_seen(hold.by) && !self.is_veiled(hold.by));
             known.state.characters[who].possession = hold;
+            // An NPC's demeanor is learned apart from their numbers.
+            if !self.sheet(who).player && who != viewer && !self.state.characters[who].known.has(Fact::Demeanor) {
+                known.setup_mut().sheets[who].demeanor = [0; 5];
+            }
         }
         known.state.veiled = false;
+        known.state.last_tn.clear();
         known.state.items.iter_mut().filter(|item| secret.has(item.holder)).for_each(|item| item.quantity = 0);
         known.state.modifiers.retain(|modifier| !secret.has(modifier.who));
         known.state.curses.retain(|curse| self.shows_curse(curse));
@@ -54,7 +62,7 @@ impl Intrigue {
         if let Some(rolling) =
             known.state.rolling.clone().filter(|rolling| rolling.check.extras.edges.has(Edge::Secret))
         {
-            let check = crate::check::Check { tn: 2, ..rolling.check };
+            let check = crate::check::Check { tn: TYPICAL_TN, ..rolling.check };
             known.state.rolling = Some(crate::check::Rolling { check, ..rolling });
         }
         self.hide_objectives(&mut known, viewer, secret);

@@ -188,6 +188,18 @@ impl War {
         Ok(())
     }
 
+    /// Its name, its value, and what it may be.
+    pub(crate) fn stat_of(&self, who: Who, stat: Stat) -> (String, i32, std::ops::RangeInclusive<i32>) {
+        let combatant = self.combatant(who);
+        match stat {
+            Stat::Tier => (stat.title(), self.sheet(who).tier.into(), TIER),
+            Stat::Ap => ("Action Points".into(), self.ap(who), TOKENS),
+            Stat::Inspiration => (stat.title(), combatant.inspiration, TOKENS),
+            Stat::Exertion => (stat.title(), combatant.exertion, NATURAL),
+            Stat::Falter => (stat.title(), combatant.falter, 0..=MAX_FALTER),
+        }
+    }
+
     fn correct(&mut self, who: Who, number: Number, change: Change, cx: &mut impl Context) -> Ruling {
         let (sheet, combatant) = (self.sheet(who), self.combatant(who));
         let (name, old, range) = match number {
@@ -195,11 +207,7 @@ impl War {
             Number::Modifier(attribute) => {
                 (format!("{attribute} modifier"), combatant.modifiers[attribute as usize], -999..=999)
             }
-            Number::Stat(stat @ Stat::Tier) => (stat.title(), sheet.tier.into(), TIER),
-            Number::Stat(Stat::Ap) => ("Action Points".into(), self.ap(who), TOKENS),
-            Number::Stat(stat @ Stat::Inspiration) => (stat.title(), combatant.inspiration, TOKENS),
-            Number::Stat(stat @ Stat::Exertion) => (stat.title(), combatant.exertion, NATURAL),
-            Number::Stat(stat @ Stat::Falter) => (stat.title(), combatant.falter, 0..=MAX_FALTER),
+            Number::Stat(stat) => self.stat_of(who, stat),
         };
         let new = change.of(old);
         if !range.contains(&new) {

@@ -96,18 +96,7 @@ impl War {
 
         let points = INITIATE_POINTS + chosen.len().saturating_sub(1) as i32 + i32::from(cast.spot.is_some());
         self.pay(caster, points, "Initiating that", response, cx)?;
-        let mut usage = Use {
-            serial: self.state.next_serial,
-            caster,
-            effect: cast.effect,
-            version: place,
-            allot,
-            peak: allot,
-            live: false,
-            increases: [0; 6],
-            slow: 0,
-            spot: None,
-        };
+        let mut usage = Use::new(self.state.next_serial, caster, cast.effect, place, allot);
         self.ensure_reusable(&usage, cx)?;
         self.ensure_targetable(&usage, chosen, cx)?;
         let name = &self.version(&usage).name;

@@ -40,6 +40,7 @@ mod range;
 mod resist;
 mod roll;
 mod rule;
+mod screen;
 mod secret;
 mod sheet;
 mod sound;

@@ -92,7 +92,7 @@ impl War {
     }
 
     pub(crate) fn effect_named(&self, id: &str) -> Option<u16> {
-        self.setup.effects.iter().position(|effect| same(&effect.id, id)).map(|place| place as u16)
+        self.setup.effects.iter().position(|effect| !id.is_empty() && same(&effect.id, id)).map(|place| place as u16)
     }
 
     fn read_targets(&self, words: &mut Words<'_>) -> Result<Group, Error> {

@@ -13,6 +13,18 @@ use crate::{War, rule};
 const FREE_EXERTION: i32 = 3;
 pub const MAX_FALTER: i32 = 7;
 
+impl Purchase {
+    pub fn gain(self) -> &'static str {
+        match self {
+            Self::Points => "2 Action Points",
+            Self::Adjustment => "an Adjustment on their next roll",
+            Self::Range => "2\" more Range this Cycle",
+            Self::Exertion => "3 less Exertion",
+            Self::Falter => "3 less Falter",
+        }
+    }
+}
+
 impl War {
     /// The points that `who` can spend now.
     #[inline]
@@ -71,7 +83,10 @@ impl War {
     }
 
     #[inline]
-    pub(crate) fn go(&mut self, who: Who, to: Point, cx: &mut impl Context) {
+    pub(crate) fn go<C: Context>(&mut self, who: Who, to: Point, cx: &mut C) {
+        if C::LIVE {
+            self.warn_of_parting(who, to, cx);
+        }
         tell!(
             cx,
             rule::ACTION_MOVE,
@@ -192,20 +207,13 @@ impl War {
             Purchase::Exertion => combatant.exertion = (combatant.exertion - 3).max(0),
             Purchase::Falter => combatant.falter = (combatant.falter - 3).max(0),
         }
-        let bought = [
-            "2 Action Points",
-            "an Adjustment on their next roll",
-            "2\" more Range this Cycle",
-            "3 less Exertion",
-            "3 less Falter",
-        ];
         tell!(
             cx,
             rule,
             self.is_open(who),
             "{} spends Inspiration for {}; {} left.",
             self.name(who),
-            bought[purchase as usize],
+            purchase.gain(),
             self.combatant(who).inspiration
         );
         self.waste_points(who, cx);

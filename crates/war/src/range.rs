@@ -127,6 +127,19 @@ impl War {
         }
     }
 
+    /// Warns if going `to` would put one of their own side's effects out of Range of its Target.
+    pub(crate) fn warn_of_parting(&self, who: Who, to: Point, cx: &mut impl Context) {
+        let mut after = self.clone();
+        after.state.combatants[who].at = to;
+        for &Hold { serial, target, .. } in &self.state.holds {
+            let usage = self.usage(serial);
+            if self.are_allies(who, usage.caster) && self.reaches(usage, target) && !after.reaches(usage, target) {
+                let (caster, name, target) = (self.name(usage.caster), &self.version(usage).name, self.name(target));
+                cx.warn(|| format!("That leaves {target} out of Range of {caster}'s {name}, which may then drop."));
+            }
+        }
+    }
+
     fn is_leashed(&self, usage: &Use) -> bool {
         self.effect(usage.effect).kind == Kind::Boosting
     }

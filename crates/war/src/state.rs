@@ -169,6 +169,14 @@ pub struct Use {
     pub spot: Option<Point>,
 }
 
+impl Use {
+    #[inline]
+    pub fn new(serial: u32, caster: Who, effect: u16, version: u8, allot: i32) -> Self {
+        let (live, increases, slow, spot) = Default::default();
+        Self { serial, caster, effect, version, allot, peak: allot, live, increases, slow, spot }
+    }
+}
+
 /// Why a Resist Check is owed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -182,8 +182,14 @@ pub(crate) fn reason(rolling: &Rolling, step: &Step, chance: f64, goal: Goal) ->
 impl Intrigue {
     /// The suggested step with its reason, for the prompt.
     pub(crate) fn suggestion(&self, rolling: &Rolling) -> String {
+        let (step, reason) = self.reasoned_step(rolling);
+        format!("`{}` ({reason})", step.line())
+    }
+
+    pub(crate) fn reasoned_step(&self, rolling: &Rolling) -> (Step, String) {
         let goal = self.wished_goal(rolling);
         let (step, chance) = self.best_step(rolling, goal);
-        format!("`{}` ({})", step.line(), reason(rolling, &step, chance, goal))
+        let reason = reason(rolling, &step, chance, goal);
+        (step, reason)
     }
 }

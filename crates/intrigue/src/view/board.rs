@@ -6,7 +6,7 @@ use crate::Intrigue;
 use crate::modifier::Change;
 use crate::objective::Kind;
 use crate::sheet::{Attribute, Ring, Skill, SkillGroup, UNLIMITED};
-use crate::state::{Phase, Status};
+use crate::state::{Phase, Request, Status};
 
 impl Intrigue {
     pub(crate) fn lay_out(&self, seat: Seat) -> Board {
@@ -25,12 +25,7 @@ impl Intrigue {
         let next = self.next_up().filter(|_| gm && self.state.phase == Phase::Acting);
         let characters = cast.into_iter().map(|who| self.character_row(who, gm, next == Some(who)));
         let requests = self.state.requests.iter().filter(|request| gm || self.is_seen(request.by));
-        let requests = requests.map(|request| {
-            vec![Cell::new(
-                format!("{} asks for a gift of rarity {} or more.", self.name(request.by), request.rarity),
-                Tone::Notice,
-            )]
-        });
+        let requests = requests.map(|request| vec![Cell::new(self.describe_request(request), Tone::Notice)]);
         let names =
             if let Seat::Player(who) = seat { self.state.characters[who].knows_names } else { Default::default() };
         let names = names.iter().filter(|&spirit| {
@@ -46,6 +41,10 @@ impl Intrigue {
         let panels =
             vec![Panel::new("", objectives), Panel::new("", characters), Panel::new("", requests.chain(names))];
         Board { heading: format!("{} · {when}{marks}", self.setup.title), panels }
+    }
+
+    pub(crate) fn describe_request(&self, request: &Request) -> String {
+        format!("{} asks for a gift of rarity {} or more.", self.name(request.by), request.rarity)
     }
 
     fn objective_row(&self, id: u8, gm: bool) -> Vec<Cell> {
@@ -99,7 +98,7 @@ impl Intrigue {
         row
     }
 
-    fn marks(&self, who: Who, gm: bool) -> Vec<String> {
+    pub(crate) fn marks(&self, who: Who, gm: bool) -> Vec<String> {
         let character = &self.state.characters[who];
         let shown = |spirit| gm || (self.is_seen(spirit) && !self.is_veiled(spirit));
         let mut changes =

@@ -55,15 +55,11 @@ impl Intrigue {
     }
 
     fn explain_initiative(&self, who: Who) -> Explanation {
-        let mut terms: Explanation = self.bare_initiative(who);
-        terms.make(self.initiative(who), || "from the initiative check".into());
-        terms.titled(format!("{}'s initiative", self.name(who)))
+        self.initiative_terms(who).titled(format!("{}'s initiative", self.name(who)))
     }
 
     fn explain_objective(&self, id: u8) -> Vec<Explanation> {
-        let mut momentum = Explanation::default();
-        self.everyone().for_each(|who| momentum.modify(self.share(id, who), || format!("{}'s share", self.name(who))));
-        momentum.make(self.objective(id).momentum, || "a head start, or the GM's corrections".into());
+        let momentum = self.momentum_terms(id);
         let mut difficulty: Explanation = self.difficulty(id);
         if self.brief(id).kind == Kind::Discredit {
             difficulty.term(0, || "it takes no momentum, and completes when its target is Compromised".into());

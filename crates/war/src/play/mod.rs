@@ -112,7 +112,7 @@ impl War {
     }
 
     #[inline]
-    fn spare_resolve(&self, who: Who) -> i32 {
+    pub(crate) fn spare_resolve(&self, who: Who) -> i32 {
         self.current(who, Attribute::Resolve) - self.allotted(who)
     }
 

@@ -1,13 +1,14 @@
 //! Exact odds for the Check at hand, or for one that a command would lead to.
 
-use veilkeep_engine::{Error, Explanation, Group, Panel, Terms, Who, Words, percent};
+use veilkeep_engine::{Chance, Error, Explanation, Figure, Group, Outlook, Panel, Terms, Who, Words, percent};
 
 use super::worth::Casting;
 use crate::War;
 use crate::command::{Deed, Order, Roll};
 
 use crate::odds::Nets;
-use crate::roll::FULL_RESIST;
+use crate::roll::{Check, FULL_RESIST};
+use crate::state::Hold;
 
 /// A Check that is owed or supposed.
 pub enum Supposed<'a> {
@@ -19,7 +20,7 @@ impl War {
     /// Reads a command that leads to Checks. With no words, they are the ones owed.
     pub(crate) fn suppose(&self, words: &mut Words<'_>) -> Result<Vec<Supposed<'_>>, Error> {
         words.offer(self.setup.sheets.iter().map(|sheet| &sheet.id));
-        let owed = |hold: &crate::state::Hold, roll| {
+        let owed = |hold: &Hold, roll| {
             Supposed::Resist(self.casting(self.usage(hold.serial)), hold.target, roll)
         };
         let checks: Vec<Supposed<'_>> = match (!words.is_done()).then(|| self.read_order(words)).transpose()? {
@@ -28,6 +29,11 @@ impl War {
             }
             Some(Order::Resists(who, effect, roll)) => {
                 self.owed_by(who, effect).map(|hold| owed(&hold, roll)).into_iter().collect()
+            }
+            Some(Order::Act(caster, Deed::Flex(effect, allot))) if self.effect(effect).resist.is_some() => {
+                let holds = self.live_use(caster, effect).into_iter().flat_map(|usage| self.holds_of(usage.serial));
+                let flexed = |hold: &Hold| Casting { allot, ..self.casting(self.usage(hold.serial)) };
+                holds.map(|hold| Supposed::Resist(flexed(hold), hold.target, Roll::default())).collect()
             }
             Some(Order::Act(who, Deed::Strike(target, _, roll))) => vec![Supposed::Strike(who, target, roll)],
             Some(Order::Act(caster, Deed::Initiate(cast) | Deed::Extend(cast)))
@@ -82,21 +88,63 @@ impl War {
         terms.titled(format!("Adjustments for {title}"))
     }
 
+    fn check_of(&self, supposed: &Supposed<'_>) -> Check {
+        match *supposed {
+            Supposed::Strike(who, target, ref roll) => roll.on(self.strike_check(who, target)),
+            Supposed::Resist(Casting { caster, effect, allot, .. }, target, ref roll) => {
+                roll.on(self.resist_check(caster, effect, allot, target))
+            }
+        }
+    }
+
+    fn mean_blows(&self, striker: Who, target: Who, nets: &Nets) -> String {
+        let (dealt, taken) = self.expected_blows(striker, target, nets);
+        format!("{dealt:.1} dealt, {taken:.1} taken back")
+    }
+
+    fn mean_result(&self, Casting { caster, version, .. }: Casting<'_>, nets: &Nets) -> String {
+        let mean = |amount| self.expected(caster, amount, Some(nets));
+        let wear = version.wear.iter().map(|&(attribute, amount)| format!("{:.1} Wear to {attribute}", mean(amount)));
+        wear.chain(version.falter.map(|amount| format!("{:.1} Falter", mean(amount)))).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A player gets no chance that rests on someone's hidden numbers.
+    pub(crate) fn outlook_of(&self, checks: &[Supposed<'_>], host: bool) -> Outlook {
+        let chance = |supposed: &Supposed<'_>| {
+            let check = self.check_of(supposed);
+            let nets = if check.boon == 0 { Nets::shared(check) } else { &Nets::of(check) };
+            let (label, chance, mean, parties) = match *supposed {
+                Supposed::Strike(who, target, _) => {
+                    let (hits, mean) = (nets.mean(|net| (net > 0).into()), self.mean_blows(who, target, nets));
+                    (format!("{} is Hit", self.name(target)), hits, mean, [who, target])
+                }
+                Supposed::Resist(casting, target, _) => {
+                    let label = format!("{} Resists wholly", self.name(target));
+                    (label, nets.resisted, self.mean_result(casting, nets), [casting.caster, target])
+                }
+            };
+            let plain = host || parties.iter().all(|&who| self.is_open(who));
+            let note = if plain && !mean.is_empty() { format!("On average: {mean}") } else { String::new() };
+            let figure = plain.then(|| Figure::of("Adjustments", self.explain_check(supposed)));
+            Chance { label, chance: plain.then_some(chance), figure, note }
+        };
+        let dice = checks.iter().take(1).map(|supposed| self.check_of(supposed).dice()).collect();
+        Outlook { chances: checks.iter().map(chance).collect(), dice, ..Outlook::default() }
+    }
+
     pub(super) fn report_odds(&self, words: &mut Words<'_>) -> Result<Vec<Panel>, Error> {
         let checks = self.suppose(words)?;
         let mut panels = Vec::new();
         for supposed in &checks {
             let terms = self.explain_check(supposed);
             let adjustments = ("Held", terms.to_string());
-            let chart =
-                match *supposed {
-                    Supposed::Strike(who, target, ref roll) => {
-                        let nets = Nets::of(roll.on(self.strike_check(who, target)));
-                        let (dealt, taken) = self.expected_blows(who, target, &nets);
+            let nets = Nets::of(self.check_of(supposed));
+let chart = match *supposed {
+Supposed::Strike(who, target, _) => {
                         let facts = [
                             adjustments,
                             ("Hits", percent(nets.mean(|net| (net > 0).into()))),
-                            ("Mean Wear", format!("{dealt:.1} dealt, {taken:.1} taken back")),
+                            ("Mean Wear", self.mean_blows(who, target, &nets)),
                         ];
                         panels.push(Panel::facts(&terms.title, facts));
                         nets.chart("Net", 1, "Hits")
@@ -104,8 +152,7 @@ impl War {
                     Supposed::Resist(casting, target, ref roll) => {
                         panels.push(Panel::facts(&terms.title, [adjustments]));
                         panels.push(self.by_allotment(casting, target, roll));
-                        Nets::of(roll.on(self.resist_check(casting.caster, casting.effect, casting.allot, target)))
-                            .chart("Net", FULL_RESIST, "Resisted")
+                        nets.chart("Net", FULL_RESIST, "Resisted")
                     }
                 };
             panels.extend((checks.len() == 1).then_some(chart));
@@ -113,17 +160,11 @@ impl War {
         Ok(panels)
     }
 
-    fn by_allotment(&self, Casting { caster, effect, version, allot }: Casting<'_>, target: Who, roll: &Roll) -> Panel {
+    fn by_allotment(&self, casting: Casting<'_>, target: Who, roll: &Roll) -> Panel {
+        let Casting { caster, effect, version, allot } = casting;
         let (least, most) = version.allotment.span();
         let check = |size| roll.on(self.resist_check(caster, effect, size, target));
         let sizes = (least / 10..=most / 10).map(|tens| if tens == allot / 10 { allot } else { least.max(10 * tens) });
-        Nets::by_allotment(sizes, allot, check, |nets| {
-            let wear = version.wear.iter().map(|&(attribute, amount)| {
-                format!("{:.1} Wear to {attribute}", self.expected(caster, amount, Some(nets)))
-            });
-            let falter =
-                version.falter.map(|amount| format!("{:.1} Falter", self.expected(caster, amount, Some(nets))));
-            wear.chain(falter).collect::<Vec<_>>().join(", ")
-        })
+        Nets::by_allotment(sizes, allot, check, |nets| self.mean_result(casting, nets))
     }
 }

@@ -166,7 +166,7 @@ impl War {
     }
 
     /// The next change at upkeep: drop what is spent, make the total fit, then make the rest hard to Resist.
-    pub(super) fn skilled_upkeep(&self, who: Who) -> Option<Deed> {
+    pub(crate) fn skilled_upkeep(&self, who: Who) -> Option<Deed> {
         let (spare, uses) = (self.spare_resolve(who), self.live_uses(who));
         for usage in uses.clone().filter(|usage| self.effect(usage.effect).targets == Targets::Chosen) {
             let fallen: Group =

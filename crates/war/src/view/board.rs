@@ -79,7 +79,7 @@ impl War {
         row
     }
 
-    fn marks(&self, who: Who, open: bool) -> Vec<String> {
+    pub(crate) fn marks(&self, who: Who, open: bool) -> Vec<String> {
         let combatant = self.combatant(who);
         let counted = [(combatant.readied, "ready"), (combatant.falter, "Falter"), (combatant.inspiration, "Insp.")];
         let counted = counted
@@ -96,12 +96,18 @@ impl War {
             .collect()
     }
 
-    fn allotment_row(&self, who: Who, host: bool) -> Vec<Cell> {
+    /// What is Ongoing, what is Immediate, and what has ended or been lowered but still counts.
+    pub(crate) fn allotment_parts(&self, who: Who) -> [i32; 3] {
         let sum = |counts: &dyn Fn(&Use) -> i32| self.window(who).map(counts).sum::<i32>();
         let ongoing = sum(&|usage| if usage.live { self.cost(usage) } else { 0 });
         let immediate = sum(&|usage| if self.effect(usage.effect).is_ongoing() { 0 } else { usage.peak });
+        [ongoing, immediate, self.allotted(who) - ongoing - immediate]
+    }
+
+    fn allotment_row(&self, who: Who, host: bool) -> Vec<Cell> {
         let (total, resolve) = (self.allotted(who), self.current(who, Attribute::Resolve));
-        let parts = [(ongoing, "ongoing"), (immediate, "immediate"), (total - ongoing - immediate, "ended or lowered")];
+        let [ongoing, immediate, ended] = self.allotment_parts(who);
+        let parts = [(ongoing, "ongoing"), (immediate, "immediate"), (ended, "ended or lowered")];
         let legend: Vec<String> =
             parts.iter().filter(|part| part.0 > 0).map(|(amount, what)| format!("{amount} {what}")).collect();
         let (tone, note) = if total > resolve { (Tone::Bad, " overdrawn") } else { (Tone::Plain, "") };
@@ -175,6 +181,12 @@ impl War {
         let role = if sheet.ministering { " Ministering Spirit" } else { "" };
         let mut panel =
             Panel::facts(format!("{} ({} Tier {}{role})", sheet.name, sheet.side.word(), sheet.tier), facts);
+        panel.rows.extend(self.known_effect_rows(who));
+        panel
+    }
+
+    pub(crate) fn known_effect_rows(&self, who: Who) -> Vec<Vec<Cell>> {
+        let (sheet, mut rows) = (self.sheet(who), Vec::new());
         for effect in sheet.knows.iter().map(|&effect| self.effect(effect)) {
             let resist = effect.resist.map_or(String::new(), |attribute| format!("; {attribute} resists"));
             let stand_in = if effect.stand_in { "; stand-in numbers" } else { "" };
@@ -185,9 +197,9 @@ impl War {
                     effect.duration,
                     version.summary()
                 );
-                panel.rows.push(vec![Cell::new(&effect.id, Tone::Strong), Cell::plain(text)]);
-            }
-        }
-        panel
+                rows.push(vec![Cell::new(&effect.id, Tone::Strong), Cell::plain(text)]);
+}
+}
+rows
     }
 }

@@ -8,7 +8,8 @@ use crate::state::{Phase, Stage};
 use crate::stats::Derived;
 
 impl War {
-    fn responders(&self) -> String {
+    /// Those who could answer an effect that is in the air.
+    pub(crate) fn responders(&self) -> Vec<Who> {
         let in_the_air = self.state.holds.iter().filter(|hold| hold.stage != Stage::Held);
         let casters: Vec<Who> = in_the_air.map(|hold| self.usage(hold.serial).caster).collect();
         let able = |&who: &Who| {
@@ -16,7 +17,11 @@ impl War {
             let has_means = combatant.held_points() > 0 || (combatant.inspiration > 0 && !combatant.has_bought_points);
             combatant.is_standing() && has_means && casters.iter().any(|&caster| !self.are_allies(caster, who))
         };
-        let names: Vec<&str> = self.everyone().filter(able).map(|who| self.name(who)).collect();
+        self.everyone().filter(able).collect()
+    }
+
+    fn response_hint(&self) -> String {
+        let names: Vec<&str> = self.responders().into_iter().map(|who| self.name(who)).collect();
         if names.is_empty() {
             String::new()
         } else {
@@ -30,14 +35,14 @@ impl War {
             let id = &self.sheet(who).id;
             return waiting(
                 format!("{id} resists"),
-                format!("Roll with `{id} resists`, or give the net: `{id} resists = +1`.{}", self.responders()),
+                format!("Roll with `{id} resists`, or give the net: `{id} resists = +1`.{}", self.response_hint()),
                 true,
             );
         }
         if self.is_anything_in_the_air() {
             return waiting(
                 "response?".into(),
-                format!("An effect is about to land, at `land` or any other command.{}", self.responders()),
+                format!("An effect is about to land, at `land` or any other command.{}", self.response_hint()),
                 true,
             );
         }
