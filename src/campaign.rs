@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use veilkeep_campaign::{Access, Archive, Campaign, Scene};
-use veilkeep_engine::{Cell, Error, Game, Keyword, Panel, Tone, count, is_same_character};
+use veilkeep_engine::{Cell, Error, Game, Keyword, Panel, Tone, Who, count, is_same_character};
 
 use crate::games::{Rules, with_game};
 use crate::output::{Output, panels};
@@ -62,6 +62,15 @@ enum Action {
     List,
     /// List the characters, with what each takes into their next scene.
     Roster,
+    #[command(flatten)]
+    Chore(Chore),
+    /// Fill a new campaign from a JSON export.
+    Load { export: PathBuf },
+}
+
+#[derive(clap::Subcommand, serde::Deserialize)]
+#[serde(tag = "action", rename_all = "lowercase")]
+pub enum Chore {
     /// Give a scene another name.
     Rename { scene: String, name: String },
     /// Copy a scene, to try it another way.
@@ -70,30 +79,35 @@ enum Action {
     Delete { scene: String },
     /// Bring a deleted scene back.
     Restore { scene: String },
-    /// Fill a new campaign from a JSON export.
-    Load { export: PathBuf },
+}
+
+impl Chore {
+    /// Does it, and says what was done.
+    pub fn carry_out(&self, campaign: &mut Campaign) -> Result<String, Error> {
+        Ok(match self {
+            Self::Rename { scene, name } => {
+                campaign.rename(&campaign.find(scene, false)?, name)?;
+                format!("`{scene}` is now `{name}`.")
+            }
+            Self::Copy { scene, name } => {
+                campaign.copy(&campaign.find(scene, false)?, name)?;
+                format!("Copied `{scene}` to `{name}`.")
+            }
+            Self::Delete { scene } => {
+                campaign.delete(&campaign.find(scene, false)?)?;
+                format!("Deleted `{scene}`. `veilkeep campaign restore` brings it back.")
+            }
+            Self::Restore { scene } => format!("Restored `{}`.", campaign.restore(&campaign.find(scene, true)?)?),
+        })
+    }
 }
 
 pub fn run(args: &Args, out: Output) -> Result<(), Error> {
     let path = path(args.campaign.as_deref())?;
-    let change = |name: &str, deleted| {
-        Campaign::open(&path, Access::Change).and_then(|campaign| Ok((campaign.find(name, deleted)?, campaign)))
-    };
     let done = match args.action.as_ref().unwrap_or(&Action::List) {
         Action::List => return list(&Campaign::open(&path, Access::Read)?, out),
         Action::Roster => return roster(&Campaign::open(&path, Access::Read)?, out),
-        Action::Rename { scene, name } => change(scene, false)
-            .and_then(|(scene, mut campaign)| campaign.rename(&scene, name))
-            .map(|()| format!("`{scene}` is now `{name}`.")),
-        Action::Copy { scene, name } => change(scene, false)
-            .and_then(|(scene, mut campaign)| campaign.copy(&scene, name))
-            .map(|()| format!("Copied `{scene}` to `{name}`.")),
-        Action::Delete { scene } => change(scene, false)
-            .and_then(|(scene, mut campaign)| campaign.delete(&scene))
-            .map(|()| format!("Deleted `{scene}`. `veilkeep campaign restore` brings it back.")),
-        Action::Restore { scene } => change(scene, true)
-            .and_then(|(scene, mut campaign)| campaign.restore(&scene))
-            .map(|name| format!("Restored `{name}`.")),
+        Action::Chore(chore) => chore.carry_out(&mut Campaign::open(&path, Access::Change)?),
         Action::Load { export } => load(export, &path),
     }?;
     out.show(|| json!({ "done": done }), || format!("{done}\n"));
@@ -108,14 +122,14 @@ fn load(export: &Path, path: &Path) -> Result<String, Error> {
     Ok(format!("Loaded {} into {}.", count(archive.scenes().count(), "scene"), path.display()))
 }
 
+pub fn scene_json(scene: &Scene, state: &str) -> serde_json::Value {
+    json!({ "name": scene.name, "title": scene.title, "rules": scene.rules, "moves": scene.present, "state": state })
+}
+
 fn list(campaign: &Campaign, out: Output) -> Result<(), Error> {
     let scenes = campaign.scenes()?;
     let states = scenes.iter().map(|scene| state(campaign, scene)).collect::<Result<Vec<_>, Error>>()?;
-    let entry = |(scene, state): (&Scene, &&str)| {
-        json!({
-            "name": scene.name, "title": scene.title, "rules": scene.rules, "moves": scene.present, "state": state,
-        })
-    };
+
     let row = |(scene, &state): (&Scene, &&str)| {
         let name = Cell::new(&scene.name, if scene.deleted { Tone::Faint } else { Tone::Strong });
         vec![name, Cell::plain(state), Cell::faint(count(scene.present, "move")), Cell::plain(&scene.title)]
@@ -123,22 +137,25 @@ fn list(campaign: &Campaign, out: Output) -> Result<(), Error> {
     let rows =
         scenes.iter().zip(&states).map(row).chain(scenes.is_empty().then(|| vec![Cell::faint("No scenes yet.")]));
     out.show(
-        || scenes.iter().zip(&states).map(entry).collect(),
+        || scenes.iter().zip(&states).map(|(scene, state)| scene_json(scene, state)).collect(),
         || panels(&[Panel::new(campaign.path().display().to_string(), rows)]),
     );
     Ok(())
 }
 
-/// Each character of one game, with their id, their name and what lasts, as their latest scene left them.
-fn members<G: Game>(campaign: &Campaign) -> Result<Vec<(String, String, Vec<String>)>, Error> {
-    let mut members: Vec<(String, String, Vec<String>)> = Vec::new();
+/// Each character of one game, with their id, their name and what is told `about` them, as their latest scene left them.
+pub fn members<G: Game, T>(
+    campaign: &Campaign,
+    about: impl Fn(&G, Who) -> T,
+) -> Result<Vec<(String, String, T)>, Error> {
+    let mut members: Vec<(String, String, T)> = Vec::new();
     for game in campaign.story::<G>(None)? {
         for (id, who) in game.cast() {
             let name = game.name(who);
             members.retain(|(earlier, called, _)| {
                 !is_same_character((earlier, called, game.is_player(who)), id, Some(name))
             });
-            members.push((id.into(), name.into(), game.lasting(who)));
+            members.push((id.into(), name.into(), about(&game, who)));
         }
     }
     Ok(members)
@@ -147,7 +164,7 @@ fn members<G: Game>(campaign: &Campaign) -> Result<Vec<(String, String, Vec<Stri
 fn roster(campaign: &Campaign, out: Output) -> Result<(), Error> {
     let games = Rules::ALL
         .iter()
-        .map(|&rules| with_game!(rules, G => Ok((G::RULES, G::NAME, members::<G>(campaign)?))))
+        .map(|&rules| with_game!(rules, G => Ok((G::RULES, G::NAME, members(campaign, G::lasting)?))))
         .collect::<Result<Vec<_>, Error>>()?;
     let json = || {
         games

@@ -12,8 +12,9 @@ use crate::campaign;
 use crate::games::{Rules, with_game};
 use crate::output::Output;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
     #[value(alias = "md")]
     Markdown,
     Html,
@@ -167,24 +168,18 @@ fn page(recaps: &[Recap]) -> String {
     markup.into_string() + "\n"
 }
 
-pub fn run(args: &Args, out: Output) -> Result<(), Error> {
-    let by_extension = args
-        .output
-        .as_deref()
-        .and_then(Path::extension)
-        .and_then(|extension| clap::ValueEnum::from_str(extension.to_str()?, true).ok());
-    let format = args.format.or(by_extension).unwrap_or(if out.json { Format::Json } else { Format::Markdown });
-    if format == Format::Json && (args.players || !args.scenes.is_empty()) {
+/// The named `scenes`, or else all that are not deleted.
+pub fn render(campaign: &Campaign, format: Format, scenes: &[String], players: bool) -> Result<String, Error> {
+    if format == Format::Json && (players || !scenes.is_empty()) {
         return Err(Error::Input(
             "JSON is the whole campaign, secrets included. For some scenes or for players, use Markdown or HTML."
                 .into(),
         ));
     }
-    let campaign = Campaign::open(&campaign::path(args.campaign.as_deref())?, Access::Read)?;
-    let text = if format == Format::Json {
+    Ok(if format == Format::Json {
         serde_json::to_string(&campaign.archive()?).map_err(|why| Error::Storage(why.to_string()))? + "\n"
     } else {
-        let named = args.scenes.iter().map(|name| campaign.find(name, false)).collect::<Result<Vec<_>, _>>()?;
+        let named = scenes.iter().map(|name| campaign.find(name, false)).collect::<Result<Vec<_>, _>>()?;
         let scenes = if named.is_empty() {
             campaign.scenes()?.into_iter().filter(|scene| !scene.deleted).collect()
         } else {
@@ -192,10 +187,21 @@ pub fn run(args: &Args, out: Output) -> Result<(), Error> {
         };
         let recaps = scenes
             .iter()
-            .map(|scene| with_game!(Rules::of(scene)?, G => Recap::of::<G>(&campaign, scene, args.players)))
+            .map(|scene| with_game!(Rules::of(scene)?, G => Recap::of::<G>(campaign, scene, players)))
             .collect::<Result<Vec<_>, _>>()?;
         if format == Format::Html { page(&recaps) } else { markdown(&recaps) }
-    };
+    })
+}
+
+pub fn run(args: &Args, out: Output) -> Result<(), Error> {
+    let by_extension = args
+        .output
+        .as_deref()
+        .and_then(Path::extension)
+        .and_then(|extension| clap::ValueEnum::from_str(extension.to_str()?, true).ok());
+    let format = args.format.or(by_extension).unwrap_or(if out.json { Format::Json } else { Format::Markdown });
+    let campaign = Campaign::open(&campaign::path(args.campaign.as_deref())?, Access::Read)?;
+    let text = render(&campaign, format, &args.scenes, args.players)?;
     let Some(path) = &args.output else {
         let text = if out.json && format != Format::Json {
             serde_json::json!({ "recap": text }).to_string() + "\n"

@@ -11,6 +11,7 @@ mod play;
 mod reference;
 mod scene;
 mod table;
+mod web;
 
 use std::process::ExitCode;
 
@@ -21,7 +22,7 @@ use crate::output::{Failure, Output};
 
 /// A game master's table for encounters with spirits.
 ///
-/// With no command, it offers the scenes in play and the bundled examples.
+/// With no command, it opens the table in your browser.
 #[derive(Parser)]
 #[command(version)]
 struct Cli {
@@ -34,6 +35,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the table in your browser. This is the default.
+    Serve(web::Args),
     /// Play a scene in the terminal.
     Play(play::Args),
     /// Exact odds of a check.
@@ -59,7 +62,8 @@ enum Command {
 
 fn run(command: Option<Command>, out: Output) -> Result<(), Failure> {
     match command {
-        None => return play::offer_scenes(out),
+        None => web::run(&web::Args::default(), out),
+        Some(Command::Serve(args)) => web::run(&args, out),
         Some(Command::Play(args)) => return play::run(&args, out),
         Some(Command::Forecast(args)) => return foresee::forecast(&args, out),
         Some(Command::Advise(args)) => return foresee::advise(&args, out),

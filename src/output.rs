@@ -47,22 +47,7 @@ impl Output {
 
     pub fn fail(self, Failure { error, line }: &Failure) -> ExitCode {
         if self.json {
-            let faults = if let Error::Scene(faults) = error { faults.as_slice() } else { &[] };
-            let message = if let Error::Refused(refusal) = error { refusal.message.clone() } else { error.to_string() };
-            let mut json = json!({
-                "rule": error.rule(), "message": message, "line": line.or(faults.first().map(|fault| fault.line)),
-            });
-            if !faults.is_empty() {
-                json["faults"] = faults
-                    .iter()
-                    .map(|fault| {
-                        json!({
-                            "file": fault.file, "line": fault.line, "rule": fault.rule, "message": fault.message,
-                        })
-                    })
-                    .collect();
-            }
-            self.show(|| json!({ "error": json }), String::new);
+            self.show(|| error_json(error, *line), String::new);
         } else {
             let place = line.map_or(String::new(), |line| format!("line {line}: "));
             _ = writeln!(
@@ -74,6 +59,25 @@ impl Output {
         }
         ExitCode::from(if error.rule().is_some() { 1 } else { 2 })
     }
+}
+
+pub fn error_json(error: &Error, line: Option<usize>) -> Value {
+    let faults = if let Error::Scene(faults) = error { faults.as_slice() } else { &[] };
+    let message = if let Error::Refused(refusal) = error { refusal.message.clone() } else { error.to_string() };
+    let mut json = json!({
+        "rule": error.rule(), "message": message, "line": line.or(faults.first().map(|fault| fault.line)),
+    });
+    if !faults.is_empty() {
+        json["faults"] = faults
+            .iter()
+            .map(|fault| {
+                json!({
+                    "file": fault.file, "line": fault.line, "rule": fault.rule, "message": fault.message,
+                })
+            })
+            .collect();
+    }
+    json!({ "error": json })
 }
 
 pub fn paint(text: &str, tone: Tone) -> String {

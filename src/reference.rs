@@ -6,7 +6,7 @@ use serde_json::json;
 use veilkeep_engine::{Cell, Error, Game, Help, Keyword, Panel, RuleText, Tone, did_you_mean, fold, same};
 
 use crate::games::{Rules, with_game};
-use crate::output::{Output, paint, panels, paragraph};
+use crate::output::{Output, paint, panels};
 
 /// One game's rules and commands.
 pub struct Book {
@@ -53,12 +53,12 @@ fn search<'a>(books: &'a [Book], query: Option<&str>) -> Result<Vec<(&'a Book, &
     })
 }
 
-pub fn explain(books: &[Book], query: Option<&str>) -> Result<String, Error> {
+pub fn explain(books: &[Book], query: Option<&str>) -> Result<Vec<Panel>, Error> {
     let panel = |(book, rule): (&Book, &RuleText)| {
         let title = if books.len() > 1 { format!("{} ({})", rule.id, book.name) } else { rule.id.into() };
         Panel::facts(title, rule.passages.iter().map(|&(source, text)| (source.label(), text.to_owned())))
     };
-    Ok(panels(&search(books, query)?.into_iter().map(panel).collect::<Vec<_>>()))
+    Ok(search(books, query)?.into_iter().map(panel).collect())
 }
 
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ pub fn rules(args: &RulesArgs, out: Output) -> Result<(), Error> {
         json!({ "id": rule.id, "rules": book.id, "text": plain_text(rule), "passages": passages.collect::<Vec<_>>() })
     };
     let (found, text) =
-        (search(&books, query)?, if args.markdown { rules_page(&books) } else { explain(&books, query)? });
+        (search(&books, query)?, if args.markdown { rules_page(&books) } else { panels(&explain(&books, query)?) });
     out.show(|| found.iter().map(entry).collect(), || text);
     Ok(())
 }
@@ -110,7 +110,7 @@ fn fixed_words(usage: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A list of every command's first word, or the whole entry for a word or topic.
-pub fn help(entries: &[Help], query: Option<&str>) -> Result<String, Error> {
+pub fn help(entries: &[Help], query: Option<&str>) -> Result<Vec<Panel>, Error> {
     let Some(query) = query else {
         let row = |topic: &[Help]| {
             let mut verbs: Vec<&str> = topic
@@ -125,7 +125,7 @@ pub fn help(entries: &[Help], query: Option<&str>) -> Result<String, Error> {
         let examples: Vec<&str> = topics(entries).map(|topic| topic[0].example).collect();
         let note =
             format!("For example: `{}`. `help WORD` or `help TOPIC` gives forms and examples.", examples.join("`, `"));
-        return Ok(panels(&[Panel::new("", topics(entries).map(row))]) + &paragraph(&note, 2, Tone::Faint));
+        return Ok(vec![Panel::new("", topics(entries).map(row)), Panel::new("", [vec![Cell::faint(note)]])]);
     };
     let named = |entry: &&Help| {
         fixed_words(entry.usage).any(|word| same(word, query)) || fold(entry.topic).contains(&fold(query))
@@ -143,10 +143,8 @@ pub fn help(entries: &[Help], query: Option<&str>) -> Result<String, Error> {
     Ok(found.into_iter().map(describe).collect())
 }
 
-fn describe(entry: &Help) -> String {
-    paragraph(entry.usage, 2, Tone::Strong)
-        + &paragraph(entry.does, 6, Tone::Plain)
-        + &paragraph(&format!("e.g. {}", entry.example), 6, Tone::Faint)
+fn describe(entry: &Help) -> Panel {
+    Panel::new(entry.usage, [vec![Cell::plain(entry.does)], vec![Cell::faint(format!("e.g. {}", entry.example))]])
 }
 
 #[derive(clap::Args)]
@@ -158,7 +156,7 @@ pub struct CommandsArgs {
 
 pub fn commands(args: &CommandsArgs, out: Output) -> Result<(), Error> {
     let books = Book::all();
-    let lists: Vec<(&str, &[Help])> = [("Both games", crate::table::HELP)]
+    let lists: Vec<(&str, &[Help])> = [("Both games", crate::table::request::HELP)]
         .into_iter()
         .chain(books.iter().map(|book| (book.name, book.help)))
         .collect();
@@ -168,7 +166,7 @@ pub fn commands(args: &CommandsArgs, out: Output) -> Result<(), Error> {
         })
     };
     let list = |(game, help): &(&str, &[Help])| {
-        paint(game, Tone::Good) + "\n" + &help.iter().map(describe).collect::<String>()
+        paint(game, Tone::Good) + "\n" + &panels(&help.iter().map(describe).collect::<Vec<_>>())
     };
     out.show(
         || lists.iter().flat_map(|(game, help)| help.iter().map(|one| entry(game, one))).collect(),

@@ -9,13 +9,13 @@ use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Editor, Helper, Hinter, Validator};
 use veilkeep_engine::{Error, Playable, Seat, Table, Tone, Words, fold, strip_comment};
 
-use super::{Reply, Request, Script, Shell, transcript};
+use super::{Reply, Request, Script, Shell, request, transcript};
 use crate::campaign::data_folder;
 use crate::output::{board, events, paint, paragraph, print};
 
 /// Completes a word by reading the line before it, and asking what would have been understood next.
 #[derive(Helper, Hinter, Validator)]
-struct Completion<G: Playable>(Shell<G>);
+struct Completion<G: Playable>(Table<G>);
 
 impl<G: Playable> Completer for Completion<G> {
     type Candidate = String;
@@ -26,8 +26,7 @@ impl<G: Playable> Completer for Completion<G> {
         cursor: usize,
         _: &rustyline::Context<'_>,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        let start = line[..cursor].trim_end_matches(|c: char| !c.is_whitespace()).len();
-        Ok((start, self.0.completions(&line[..start], &line[start..cursor])))
+        Ok(request::complete(&self.0, &line[..cursor]))
     }
 }
 
@@ -77,7 +76,7 @@ impl<G: Playable> Keyboard<G> {
                 return Ok(line);
             }
         };
-        editor.set_helper(Some(Completion(Shell::new(Table::rehearsal(game.clone(), 0)))));
+        editor.set_helper(Some(Completion(Table::rehearsal(game.clone(), 0))));
         match editor.readline(prompt) {
             Ok(line) => {
                 _ = editor.add_history_entry(&line);
@@ -101,13 +100,6 @@ impl<G: Playable> Keyboard<G> {
 }
 
 impl<G: Playable> Shell<G> {
-    fn completions(&self, before: &str, begun: &str) -> Vec<String> {
-        let mut words = Words::new(before);
-        _ = self.read(&mut words);
-        let fits = |word: &&str| words.is_done() && fold(word).starts_with(&fold(begun));
-        words.offered().into_iter().filter(fits).map(|word| format!("{word} ")).collect()
-    }
-
     fn show_board(&self) {
         print(&board(&self.table.game().board(Seat::Gm)));
     }
@@ -165,34 +157,12 @@ impl<G: Playable> Shell<G> {
         if line.is_empty() {
             return Ok(Reply::Moved(String::new(), true));
         }
-        let request = self.read(&mut Words::new(line))?;
+        let request = request::read(&self.table, &mut Words::new(line))?;
         if matches!((&request, &keyboard), (Request::Command(_), Keyboard::Terminal(_)))
             && !keyboard.confirm(&self.table.warnings(line))
         {
             return Ok(Reply::Answer(paragraph("Not played.", 2, Tone::Faint)));
         }
         self.carry_out(request, line)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use veilkeep_engine::Sources;
-
-    use super::*;
-    use crate::scene::EXAMPLES;
-
-    #[test]
-    fn completion_offers_what_can_come_next() {
-        let shell = Shell::new(
-            Table::<veilkeep_intrigue::Intrigue>::open(&Sources::of("weir", EXAMPLES[0].2), &[], 1).unwrap(),
-        );
-        assert_eq!(shell.completions("", "SA"), ["sayo ", "say "]);
-        assert_eq!(shell.completions("", "und"), ["undo "]);
-        assert_eq!(shell.completions("sayo ", "pers"), ["persuade "]);
-        assert_eq!(shell.completions("sayo entice heron ", ""), ["incense ", "bell "]);
-        assert_eq!(shell.completions("sayo persuade heron = 2s 1o spend ", "ce"), ["center "]);
-        assert_eq!(shell.completions("why ", "pe"), ["peace "]);
-        assert!(shell.completions("nobody ", "").is_empty());
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde_json::json;
 use veilkeep_engine::{Error, MAX_LINE_BYTES, Playable, Seat, Words, strip_comment};
 
-use super::{Reply, Request, Shell};
+use super::{Reply, Request, Shell, request};
 use crate::output::{Failure, Output, board, events, print};
 use crate::scene::{decoded, unreadable};
 
@@ -58,7 +58,7 @@ impl<G: Playable> Shell<G> {
             if line.is_empty() {
                 continue;
             }
-            let request = self.read(&mut Words::new(line)).map_err(at_line)?;
+            let request = request::read(&self.table, &mut Words::new(line)).map_err(at_line)?;
             if let Request::Command(command) = &request {
                 has_played = true;
                 self.table.settle(Some(command)).map_err(at_line)?.inspect(|made| show(&events(&made.events)));

@@ -58,7 +58,7 @@ fn game_after<G: Game>(file: &Connection, scene: i64, number: usize) -> Result<(
     Ok((revive(&stored)?, stored))
 }
 
-pub(crate) fn stand_after(file: &Connection, scene: i64, number: usize) -> Result<(), Trouble> {
+fn stand_after(file: &Connection, scene: i64, number: usize) -> Result<(), Trouble> {
     let update = "UPDATE scenes SET present = ?2, played = (SELECT max(played) + 1 FROM scenes) WHERE id = ?1";
     file.prepare_cached(update)?.execute(params![scene, number as i64])?;
     Ok(())

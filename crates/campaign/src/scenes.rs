@@ -32,6 +32,13 @@ pub struct Scene {
     pub deleted: bool,
 }
 
+impl Scene {
+    /// Whether both are one scene, whatever has been done to it since.
+    pub fn is(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
 /// Many JSON tools round numbers above 2⁵³.
 mod as_text {
     use serde::{Deserialize, Deserializer, Serializer};
@@ -111,11 +118,6 @@ impl Campaign {
     /// The scene that was started or moved in last.
     pub fn latest(&self) -> Result<Option<Scene>, Error> {
         Ok(self.scenes()?.into_iter().filter(|scene| !scene.deleted).max_by_key(|scene| scene.played))
-    }
-
-    /// Makes a scene the latest, as a move in it would.
-    pub fn touch(&mut self, scene: &Scene) -> Result<(), Error> {
-        self.write(|file| moves::stand_after(file, scene.id, scene.present))
     }
 
     /// The files that a scene was started from, as they were then.

@@ -27,8 +27,10 @@ impl Campaign {
     }
 
     /// Gives a seat a token, in place of any that it had.
-    pub fn issue(&mut self, seat: &str, token: &str) -> Result<(), Error> {
-        let upsert = "INSERT INTO seats VALUES (NULL, ?1, ?2) ON CONFLICT (seat) DO UPDATE SET token = ?2";
-        self.write(|file| Ok(file.execute(upsert, [seat, token]).map(drop)?))
+    pub fn issue(&mut self, seat: &str, token: &str) -> Result<Pass, Error> {
+        let upsert =
+            "INSERT INTO seats VALUES (NULL, ?1, ?2) ON CONFLICT (seat) DO UPDATE SET token = ?2 RETURNING number";
+        let number = self.write(|file| Ok(file.query_row(upsert, [seat, token], |row| row.get(0))?))?;
+        Ok(Pass { number, seat: seat.into(), token: token.into() })
     }
 }

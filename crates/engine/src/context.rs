@@ -97,12 +97,21 @@ pub struct Live {
     pub(crate) rolled: Vec<u8>,
     pub(crate) events: Vec<Event>,
     pub(crate) warnings: Vec<String>,
+    /// How many events came before the first die.
+    pub(crate) certain: Option<usize>,
 }
 
 impl Live {
     /// A context with an empty log.
     pub fn new(dice: Dice) -> Self {
-        Self { dice: Quiet(dice), waived: false, rolled: Vec::new(), events: Vec::new(), warnings: Vec::new() }
+        Self {
+            dice: Quiet(dice),
+            waived: false,
+            rolled: Vec::new(),
+            events: Vec::new(),
+            warnings: Vec::new(),
+            certain: None,
+        }
     }
 
     /// Runs `rules`, with their refusals waived if `waived`.
@@ -120,6 +129,7 @@ impl Context for Live {
     fn roll(&mut self, sides: u8) -> u8 {
         let face = self.dice.roll(sides);
         self.rolled.push(face);
+        self.certain.get_or_insert(self.events.len());
         face
     }
 

@@ -29,7 +29,7 @@ pub use names::{Keyword, Play, capital, count, did_you_mean, fold, list, numbere
 pub use playout::{Length, Lever, Measure, Playable, Suggestion};
 pub use rule::{Rule, RuleText, Source};
 pub use scene::{Document, Field, Fields, MAX_FILE_BYTES, Sources, Text, inline};
-pub use screen::{Chance, Dossier, Edit, Figure, Outlook, Prompt, Screen, handles};
+pub use screen::{Chance, Dossier, Edit, Figure, Handful, Outlook, Prompt, Screen, handles};
 pub use table::{Rehearsal, Table, rehearse};
 pub use terms::{Explanation, Terms};
 pub use who::{Group, MAX_CHARACTERS, Seat, Who, is_same_character};

@@ -92,13 +92,24 @@ pub struct Chance {
     pub note: String,
 }
 
+/// Some dice of one kind.
+#[derive(Clone, Debug, Serialize)]
+pub struct Handful {
+    /// What they are called.
+    pub kind: &'static str,
+    /// How many.
+    pub count: usize,
+    /// The different faces of one, as a command gives them.
+    pub faces: Vec<String>,
+}
+
 /// What a command would roll.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Outlook {
     /// One for each roll.
     pub chances: Vec<Chance>,
-    /// How many dice of each kind a table with real ones should pick up.
-    pub dice: Vec<usize>,
+    /// What a table with real dice should pick up.
+    pub dice: Vec<Handful>,
     /// The chance if another command, such as a change of stance, came first.
     pub after: Vec<(String, f64)>,
     /// More detail.
@@ -115,6 +126,11 @@ pub trait Screen: Playable {
 
     /// The sheet of `who`, for the `gm` or for their own player.
     fn dossier(&self, who: Who, gm: bool) -> Dossier;
+
+    /// The pacts, talismans and curses that `who` takes into later scenes, each under its heading.
+    fn bonds(&self, _who: Who) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
 
     /// The game [as `who` knows it](Playable::known_to), with [`handles`] for ids. Its indexes are the real game's.
     fn masked(&self, who: Who) -> Self;

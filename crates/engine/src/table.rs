@@ -40,14 +40,15 @@ pub(crate) fn play<G: Game>(game: &mut G, line: &str, seed: u64, number: usize) 
 pub struct Rehearsal {
     /// What it would waste.
     pub warnings: Vec<String>,
-    /// What would happen, unless dice decide that.
+    /// What would happen, up to the first die.
     pub events: Vec<Event>,
 }
 
 /// Plays `line` on a copy that the caller holds. The dice are not the table's, so nobody can peek at a roll.
 pub fn rehearse<G: Game>(game: &mut G, line: &str) -> Result<Rehearsal, Error> {
-    let Live { warnings, events, rolled, .. } = play(game, line, 0, 0)?;
-    Ok(Rehearsal { warnings, events: if rolled.is_empty() { events } else { Vec::new() } })
+    let Live { warnings, mut events, certain, .. } = play(game, line, 0, 0)?;
+    events.truncate(certain.unwrap_or(usize::MAX));
+    Ok(Rehearsal { warnings, events })
 }
 
 impl<G: Game> Table<G> {

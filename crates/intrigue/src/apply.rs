@@ -53,9 +53,8 @@ impl Intrigue {
         if let Some(rolling) = &self.state.rolling {
             refuse!(
                 rule::CHECK_KEEP,
-                "{}'s dice are still on the table. {}",
-                self.name(rolling.check.who),
-                self.waiting().hint
+                "{}'s dice are still on the table. `keep` some, or `keep best` to follow the suggestions.",
+                self.name(rolling.check.who)
             );
         }
         Ok(())

@@ -118,20 +118,20 @@ impl Intrigue {
 
     /// Its value, and what it may be.
     pub(crate) fn stat_of(&self, who: Who, stat: Stat) -> (i32, RangeInclusive<i32>) {
-                let (sheet, character) = (self.sheet(who), &self.state.characters[who]);
-                match stat {
-                    Stat::Strife => (character.strife, range::AMOUNT),
-                    Stat::Fatigue => (character.fatigue, range::AMOUNT),
-                    Stat::VoidPoints => (character.void_points.into(), 0..=sheet.ring(Ring::Void).into()),
-                    Stat::Status => (sheet.status.unwrap_or(0), range::SOCIAL),
-                    Stat::Honor => (sheet.honor.unwrap_or(0), range::SOCIAL),
-                    Stat::Glory => (sheet.glory.unwrap_or(0), range::SOCIAL),
-                    Stat::SchoolRank => (sheet.school_rank, range::RANK),
-                    Stat::Combat => (sheet.combat, range::RANK),
-                    Stat::Intrigue => (sheet.intrigue, range::RANK),
-                    Stat::Initiative => (self.initiative(who), range::AMOUNT),
-                    Stat::Resisted => (character.resisted.into(), range::RANK),
-                }
+        let (sheet, character) = (self.sheet(who), &self.state.characters[who]);
+        match stat {
+            Stat::Strife => (character.strife, range::AMOUNT),
+            Stat::Fatigue => (character.fatigue, range::AMOUNT),
+            Stat::VoidPoints => (character.void_points.into(), 0..=sheet.ring(Ring::Void).into()),
+            Stat::Status => (sheet.status.unwrap_or(0), range::SOCIAL),
+            Stat::Honor => (sheet.honor.unwrap_or(0), range::SOCIAL),
+            Stat::Glory => (sheet.glory.unwrap_or(0), range::SOCIAL),
+            Stat::SchoolRank => (sheet.school_rank, range::RANK),
+            Stat::Combat => (sheet.combat, range::RANK),
+            Stat::Intrigue => (sheet.intrigue, range::RANK),
+            Stat::Initiative => (self.initiative(who), range::AMOUNT),
+            Stat::Resisted => (character.resisted.into(), range::RANK),
+        }
     }
 
     /// A number's name, its value, what it may be, and whether players may see it.

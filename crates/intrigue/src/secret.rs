@@ -122,6 +122,16 @@ impl Intrigue {
         tell!(cx, rule, player && self.is_shown(id), "{} pursues: {}.", self.name(about), self.label(id));
     }
 
+    /// What only the player of `who` is told.
+    pub(crate) fn true_names_known_to(&self, who: Who) -> impl Iterator<Item = String> {
+        let plain = self.state.characters[who]
+            .knows_names
+            .iter()
+            .filter(|&spirit| self.is_seen(spirit) && !self.is_veiled(spirit));
+        let names = plain.map(|spirit| (self.name(spirit), &self.sheet(spirit).lore.true_name));
+        names.filter(|(_, name)| !name.is_empty()).map(|(spirit, name)| format!("The true name of {spirit} is {name}."))
+    }
+
     pub(crate) fn teach_name(&mut self, who: Who, spirit: Who, rule: Rule, cx: &mut impl Context) {
         self.state.characters[who].knows_names.add(spirit);
         tell!(

@@ -165,7 +165,21 @@ impl Version {
     pub fn doing_nothing(name: &str, allotment: Allotment) -> Self {
         let (increase, decrease, wear, restore, falter, slow, condition, cancels, lifts, blocks) = Default::default();
         let (tier, name) = (1, name.into());
-        Self { tier, name, allotment, increase, decrease, wear, restore, falter, slow, condition, cancels, lifts, blocks }
+        Self {
+            tier,
+            name,
+            allotment,
+            increase,
+            decrease,
+            wear,
+            restore,
+            falter,
+            slow,
+            condition,
+            cancels,
+            lifts,
+            blocks,
+        }
     }
 
     pub fn counters(&self) -> bool {

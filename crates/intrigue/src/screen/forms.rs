@@ -74,14 +74,20 @@ impl Intrigue {
         let gifts = self.item_choices(self.held_by(who).filter(|&item| self.state.items[item].holds.is_none()));
 
         let stances = Ring::ALL.iter().map(|&ring| {
-            deed(&format!("{ring} {}", sheet.ring(ring)), &format!("stance {}", ring.word())).hint(STANCES[ring as usize])
+            deed(&format!("{ring} {}", sheet.ring(ring)), &format!("stance {}", ring.word()))
+                .hint(STANCES[ring as usize])
         });
-        let social = Skill::SOCIAL.map(|skill| Choice::new(skill.word(), format!("{skill} {}", self.ranks(who, skill))));
+        let social =
+            Skill::SOCIAL.map(|skill| Choice::new(skill.word(), format!("{skill} {}", self.ranks(who, skill))));
         let mut actions = vec![
             check("Persuade", "persuade", vec![targets(), Ask::one("Skill, if not the best", social).rare()])
                 .hint("A Social check for momentum"),
-            check("Entice", "entice", vec![Ask::one("Spirit", spirits()), Ask::one("Offering (rarity)", gifts.clone())])
-                .hint("Offer a spirit an item. The rarer, the easier"),
+            check(
+                "Entice",
+                "entice",
+                vec![Ask::one("Spirit", spirits()), Ask::one("Offering (rarity)", gifts.clone())],
+            )
+            .hint("Offer a spirit an item. The rarer, the easier"),
         ];
         let compel = check("Compel", "compel", vec![Ask::one("Spirit", spirits())]);
         actions.extend((gm && !sheet.is_spirit() || sheet.way_of_names).then(|| compel.hint("By its true name")));

@@ -79,14 +79,20 @@ impl Intrigue {
         let items = || Ask::one("Item", self.item_choices(self.held_by(who)));
         let number = |label, range| Ask::number(label, range, 1);
         let mut changes = vec![
-            fiat("Condition", "condition").ask([Ask::one("Condition", toggles(|c: Condition| character.conditions.has(c)))]),
+            fiat("Condition", "condition")
+                .ask([Ask::one("Condition", toggles(|c: Condition| character.conditions.has(c)))]),
             fiat("Taint", "taint").ask([Ask::one("Ring", toggles(|ring: Ring| character.taint.has(ring)))]),
             fiat("Teach a true name", "teach").ask([Ask::one("Spirit", self.spirit_choices())]),
             fiat("Give an item", "give").ask([Ask::new("Item", Input::Word), number("Rarity", range::RARITY)]),
-            fiat("Correct an item", "set").ask([Ask::one("Its", Choice::all::<ItemStat>()), items(), number("To", range::AMOUNT)]),
+            fiat("Correct an item", "set").ask([
+                Ask::one("Its", Choice::all::<ItemStat>()),
+                items(),
+                number("To", range::AMOUNT),
+            ]),
             fiat("Destroy an item", "destroy").ask([items()]),
             fiat("Set a skill", "set").ask([ask_skill(), number("Ranks", range::SKILL)]),
-            fiat("Set demeanor", "set").ask([ask_ring().after("demeanor "), number("TN change", range::MODIFIER).after("= ")]),
+            fiat("Set demeanor", "set")
+                .ask([ask_ring().after("demeanor "), number("TN change", range::MODIFIER).after("= ")]),
             fiat("Lay a curse", "curse").ask([Ask::one("By", self.spirit_choices()).after("by "), ask_ring()]),
         ];
         for item in self.held_by(who).filter(|&item| self.invocation_in(item).is_some()) {
@@ -96,7 +102,8 @@ impl Intrigue {
         }
         for curse in self.state.curses.iter().filter(|curse| curse.on == who) {
             let form = self.curse_form(curse);
-            changes.push(Form::new(format!("Lift the Curse of {}", self.name(curse.by)), format!("{} lift", form.line)));
+            changes
+                .push(Form::new(format!("Lift the Curse of {}", self.name(curse.by)), format!("{} lift", form.line)));
             changes.push(form);
         }
         let in_play = character.present && !self.is_over();
@@ -110,14 +117,16 @@ impl Intrigue {
     fn objective_form(&self) -> Form {
         let cast = || self.present().map(|who| self.choice_of(who));
         let kinds = Kind::ALL.iter().filter(|&&kind| kind != Kind::Unveil).map(|&kind| Choice::of(kind));
-        let invocations = (1..=5).map(|rank| Choice::new(format!("invocation = {{ rank = {rank} }}"), format!("Rank {rank}")));
+        let invocations =
+            (1..=5).map(|rank| Choice::new(format!("invocation = {{ rank = {rank} }}"), format!("Rank {rank}")));
         let asks = [
             Ask::one("Kind", kinds).key("kind"),
             Ask::one("Target", cast()).optional().key("target"),
             Ask::many("Pursuers", cast()).key("pursuers"),
             Ask::text("What to call it").optional().key("text"),
             Ask::number("Difficulty, if not by formula", range::AMOUNT, 0).optional().key("difficulty"),
-            Ask::one("What is invoked", invocations.chain([Choice::new("invocation = \"miracle\"", "A miracle")])).rare(),
+            Ask::one("What is invoked", invocations.chain([Choice::new("invocation = \"miracle\"", "A miracle")]))
+                .rare(),
         ];
         Form::new("Add an objective", format!("objective {}", self.free_id("aim"))).ask(asks)
     }
@@ -140,7 +149,8 @@ impl Intrigue {
             Form::new("Omen of a kind", "omen")
                 .ask([ask_ring().optional(), Ask::one("Place", Choice::all::<Place>()).optional()]),
             Form::new("Bring someone in", "join").ask([Ask::one("Who", absent.map(|who| self.choice_of(who)))]),
-            Form::new("Add a character", format!("join {}", self.free_id("guest"))).ask([like, Ask::text("Name").key("name")]),
+            Form::new("Add a character", format!("join {}", self.free_id("guest")))
+                .ask([like, Ask::text("Name").key("name")]),
             self.objective_form(),
             Form::new("End an objective", "abandon")
                 .ask([Ask::one("Objective", open.map(|id| Choice::new(&self.brief(id).id, self.label(id))))]),
@@ -157,7 +167,9 @@ impl Intrigue {
             let reach = if pact.inside { ("outside", "It does not reach here") } else { ("inside", "It reaches here") };
             let fates = [Choice::new(reach.0, reach.1), Choice::new("break", "It is broken")];
             scene.push(self.pact_form(pact));
-            scene.push(Form::new(format!("Rule on the pact with {name}"), format!("pact {id}")).ask([Ask::one("Now", fates)]));
+            scene.push(
+                Form::new(format!("Rule on the pact with {name}"), format!("pact {id}")).ask([Ask::one("Now", fates)]),
+            );
         }
         Form::grouped("At hand", at_hand).chain(Form::grouped("The scene", scene)).collect()
     }

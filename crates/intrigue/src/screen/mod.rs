@@ -7,11 +7,13 @@ mod view;
 
 use serde_json::Value;
 use veilkeep_engine::{
-    Chance, Choice, Dossier, Figure, Form, Game, Keyword, Outlook, Prompt, Screen, Seat, Who, Words, handles, same,
+    Cell, Chance, Choice, Dossier, Figure, Form, Game, Handful, Keyword, Outlook, Prompt, Screen, Seat, Who, Words,
+    handles, same,
 };
 
 use crate::check::Check;
 use crate::command::{Action, Attempt, Deed, Edge, Order, Spend};
+use crate::dice::{DieKind, Face, Pool};
 use crate::odds::{Goal, chance, chart};
 use crate::sheet::Ring;
 use crate::state::{Fact, Phase};
@@ -38,12 +40,19 @@ impl Intrigue {
     /// Whether a player could work this TN out from what they have been shown.
     fn tn_is_plain(&self, check: &Check) -> bool {
         let known = |&target: &Who| {
-            self.sheet(target).player
-                || self.is_open(target) && self.state.characters[target].known.has(Fact::Demeanor)
+            self.sheet(target).player || self.is_open(target) && self.state.characters[target].known.has(Fact::Demeanor)
         };
         let fixed = matches!(check.action, Action::Commune | Action::Compel | Action::Resist { .. });
         fixed || check.targets.iter().all(known)
     }
+}
+
+fn handfuls(pool: Pool) -> Vec<Handful> {
+    let handful = |(kind, count): (DieKind, u8)| {
+        let faces = Face::ALL.iter().filter(|face| kind.sides().contains(face)).map(|face| face.word().into());
+        Handful { kind: kind.word(), count: count.into(), faces: faces.collect() }
+    };
+    [(DieKind::Ring, pool.ring), (DieKind::Skill, pool.skill)].map(handful).into()
 }
 
 /// A condition on someone else, like a TN of the player's choosing, is the GM's to give.
@@ -59,8 +68,14 @@ impl Screen for Intrigue {
     fn dossier(&self, who: Who, gm: bool) -> Dossier {
         let mut facts = if gm { self.profile(who) } else { self.masked(who).profile(who) };
         // The first rows repeat the figures.
-        facts.rows.retain(|row| !view::FIGURED.iter().any(|&label| row[0] == veilkeep_engine::Cell::faint(label)));
+        facts.rows.retain(|row| !view::FIGURED.iter().any(|&label| row[0] == Cell::faint(label)));
+        let names = self.true_names_known_to(who).filter(|_| !gm);
+        facts.rows.extend(names.map(|name| vec![Cell::faint("Secret"), Cell::plain(name)]));
         Dossier { figures: self.figures(who, gm), facts }
+    }
+
+    fn bonds(&self, who: Who) -> Vec<(&'static str, String)> {
+        self.bonds_of(who)
     }
 
     fn masked(&self, viewer: Who) -> Self {
@@ -146,7 +161,7 @@ impl Screen for Intrigue {
                 figure: plain.then(|| Figure::of("TN", game.tn(&check))),
                 note: check.pool.to_string(),
             }],
-            dice: vec![check.pool.ring.into(), check.pool.skill.into()],
+            dice: handfuls(check.pool),
             after: Ring::ALL.iter().filter(|_| plain).filter_map(in_stance).collect(),
             charts: by_tn.into_iter().collect(),
         })

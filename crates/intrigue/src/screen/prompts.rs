@@ -22,7 +22,8 @@ impl Intrigue {
         match self.state.phase {
             Phase::Commune => {
                 let able = self.present().filter(|&who| runs(who) && !self.sheet(who).is_spirit());
-                let ritual = |who| self.check_form(who, &format!("{} communes", self.name(who)), "commune", Vec::new(), gm);
+                let ritual =
+                    |who| self.check_form(who, &format!("{} communes", self.name(who)), "commune", Vec::new(), gm);
                 prompts.push(Prompt::pressing("The scene opens with a ritual to reach the spirit.", able.map(ritual)));
             }
             Phase::Resist { spirit, compeller } if runs(spirit) => prompts.push(Prompt::pressing(
@@ -31,7 +32,9 @@ impl Intrigue {
             )),
             Phase::Question(id) => {
                 let asked = self.asked(id).iter().filter(|&who| runs(who));
-                prompts.extend(asked.min_by_key(|&who| !self.sheet(who).way_of_names).map(|who| self.ask_outcome(id, who)));
+                prompts.extend(
+                    asked.min_by_key(|&who| !self.sheet(who).way_of_names).map(|who| self.ask_outcome(id, who)),
+                );
             }
             Phase::Acting if gm && !self.objectives().any(|id| self.objective(id).is_open()) => {
                 prompts.push(Prompt::optional("No objective is open.", [Form::new("End the scene", "end scene")]));
@@ -56,16 +59,20 @@ impl Intrigue {
                 "N" if offer.takes == " N" => Ask::number("Opportunities", 1..=most.into(), most.into()),
                 "N" => Ask::number("Opportunities", 1..=most.into(), 1),
                 "WHO" => Ask::one("Whom", self.others(who).map(|other| self.choice_of(other))),
-                "RING" => Ask::one("Ring", Ring::ALL.iter().filter(|&&ring| ring != last.check.ring).map(|&r| Choice::of(r))),
+                "RING" => {
+                    Ask::one("Ring", Ring::ALL.iter().filter(|&&ring| ring != last.check.ring).map(|&r| Choice::of(r)))
+                }
                 "CONDITION" => Ask::one("Condition", Choice::all::<Condition>()),
                 _ => Ask::text("What happens"),
             };
             let blanks = offer.takes.split_whitespace().filter(|_| offer.takes != " N" || most > 1).map(ask);
-            let detail = (offer.word == "insight").then(|| Ask::one("What to learn", Choice::all::<Detail>()).optional());
+            let detail =
+                (offer.word == "insight").then(|| Ask::one("What to learn", Choice::all::<Detail>()).optional());
             let cost = if offer.takes.contains(" N") && most > 1 { "1+".into() } else { offer.cost.to_string() };
             spend(capital(offer.word), offer.word).hint(format!("{cost}o: {}", offer.does)).ask(blanks).ask(detail)
         };
-        let mut forms: Vec<Form> = self.affordable(last).filter(|offer| gm || offer.word != "inflict").map(offered).collect();
+        let mut forms: Vec<Form> =
+            self.affordable(last).filter(|offer| gm || offer.word != "inflict").map(offered).collect();
         if let Action::Technique(id) = last.check.action {
             for (effect, place) in self.technique(id).effects.iter().zip(0..) {
                 if let Some((word, cost)) = &effect.option
@@ -94,7 +101,8 @@ impl Intrigue {
                     Choice::new(format!("{holder} {}", self.setup.labels[item].id), self.item_name(item))
                 };
                 let object = || [Ask::one("In", objects.iter().map(choice)).after("in ")];
-                let talisman = answer("Make a talisman", "seal talisman").hint("It takes the Way of Names and the true name");
+                let talisman =
+                    answer("Make a talisman", "seal talisman").hint("It takes the Way of Names and the true name");
                 let forms = [answer("Seal it", "seal").ask(object()), talisman.ask(object()), wait];
                 Prompt::pressing(format!("{}: it is within reach.", self.label(id)), forms)
             }
@@ -104,11 +112,17 @@ impl Intrigue {
             ),
             Kind::Dispel => {
                 let flee = (!self.state.barrier).then(|| answer("Flee", "flee").hint("To a spirit realm"));
-                Prompt::pressing(format!("{name} is driven out."), flee.into_iter().chain([answer("Take form", "manifest")]))
+                Prompt::pressing(
+                    format!("{name} is driven out."),
+                    flee.into_iter().chain([answer("Take form", "manifest")]),
+                )
             }
             _ => Prompt::pressing(
                 format!("{name} is overcome with awe."),
-                [answer("Give in", "accede").ask([Ask::text("The demand").optional()]), answer("Flee the scene", "leave")],
+                [
+                    answer("Give in", "accede").ask([Ask::text("The demand").optional()]),
+                    answer("Flee the scene", "leave"),
+                ],
             ),
         }
     }
@@ -116,7 +130,9 @@ impl Intrigue {
     /// What a completed objective has left for the GM to settle. None of it holds play up.
     fn loose_ends(&self) -> Vec<Prompt> {
         let mut prompts = Vec::new();
-        for pact in self.state.pacts.iter().filter(|pact| !pact.broken && pact.boon.is_none() && pact.narrative.is_empty()) {
+        for pact in
+            self.state.pacts.iter().filter(|pact| !pact.broken && pact.boon.is_none() && pact.narrative.is_empty())
+        {
             let text = format!("The pact with {} has no boon yet.", self.name(pact.spirit));
             prompts.push(Prompt::optional(text, [self.pact_form(pact)]));
         }
@@ -126,14 +142,19 @@ impl Intrigue {
         }
         for item in (0..self.state.items.len()).filter(|&item| self.setup.labels[item].invocation.is_empty()) {
             if let Some((ring, rank)) = self.invocation_in(item).filter(|_| self.state.items[item].quantity > 0) {
-                let text = format!("{} holds one {ring} invocation, of up to rank {rank}.", capital(self.item_name(item)));
+                let text =
+                    format!("{} holds one {ring} invocation, of up to rank {rank}.", capital(self.item_name(item)));
                 prompts.push(Prompt::optional(text, [self.talisman_form(item)]));
             }
         }
         for host in self.present().filter(|&host| self.goal_of(host).is_none() && !self.is_over()) {
             if let Some(hold) = self.state.characters[host].possession {
-                let goal = Form::new("Name the goal", format!("{} goal", self.sheet(hold.by).id)).ask([Ask::text("Goal")]);
-                prompts.push(Prompt::optional(format!("{} has set {} no goal.", self.name(hold.by), self.name(host)), [goal]));
+                let goal =
+                    Form::new("Name the goal", format!("{} goal", self.sheet(hold.by).id)).ask([Ask::text("Goal")]);
+                prompts.push(Prompt::optional(
+                    format!("{} has set {} no goal.", self.name(hold.by), self.name(host)),
+                    [goal],
+                ));
             }
         }
         prompts

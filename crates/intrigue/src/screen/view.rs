@@ -134,7 +134,8 @@ impl Intrigue {
             "kept": rolling.hand.map(|hand| hand.symbols),
             "owed": rolling.hand.iter().flat_map(|hand| hand.owed_kinds()).collect::<Vec<DieKind>>(),
             "keep": pool.keep, "must_reroll": rolling.forced_rerolls(), "may_reroll": pool.may_reroll,
-            "by_hand": rolling.by_hand, "extras": late.map(|(condition, _)| condition.word()).collect::<Value>(),
+            "by_hand": rolling.by_hand.then(|| super::handfuls(pool)),
+            "extras": late.map(|(condition, _)| condition.word()).collect::<Value>(),
             "suggestion": { "verb": verb, "dice": picked, "reason": if shows_tn { reason } else { String::new() } },
         })
     }

@@ -26,18 +26,8 @@ impl Intrigue {
         let characters = cast.into_iter().map(|who| self.character_row(who, gm, next == Some(who)));
         let requests = self.state.requests.iter().filter(|request| gm || self.is_seen(request.by));
         let requests = requests.map(|request| vec![Cell::new(self.describe_request(request), Tone::Notice)]);
-        let names =
-            if let Seat::Player(who) = seat { self.state.characters[who].knows_names } else { Default::default() };
-        let names = names.iter().filter(|&spirit| {
-            self.is_seen(spirit) && !self.is_veiled(spirit) && !self.sheet(spirit).lore.true_name.is_empty()
-        });
-        let names = names.map(|spirit| {
-            vec![Cell::faint(format!(
-                "The true name of {} is {}.",
-                self.name(spirit),
-                self.sheet(spirit).lore.true_name
-            ))]
-        });
+        let own = if let Seat::Player(who) = seat { Some(who) } else { None };
+        let names = own.into_iter().flat_map(|who| self.true_names_known_to(who)).map(|name| vec![Cell::faint(name)]);
         let panels =
             vec![Panel::new("", objectives), Panel::new("", characters), Panel::new("", requests.chain(names))];
         Board { heading: format!("{} · {when}{marks}", self.setup.title), panels }
@@ -130,41 +120,40 @@ impl Intrigue {
         if details.is_empty() { label.id.clone() } else { format!("{} ({})", label.id, details.join(", ")) }
     }
 
+    pub(crate) fn bonds_of(&self, who: Who) -> Vec<(&'static str, String)> {
+        let pact = |pact: &crate::pact::Pact| {
+            let reach = if pact.inside { "" } else { "out of its domain here" };
+            let boon = pact.boon.map(Keyword::title).unwrap_or_default();
+            let mut details = [&boon, &pact.narrative, &pact.domain, &pact.terms]
+                .into_iter()
+                .map(String::as_str)
+                .chain([reach])
+                .collect::<Vec<_>>();
+            details.retain(|detail| !detail.is_empty());
+            let details = if details.is_empty() { "not settled yet".into() } else { details.join(", ") };
+            ("Pacts", format!("a pact with {} ({details})", self.name(pact.spirit)))
+        };
+        let pacts = self.state.pacts.iter().filter(|pact| !pact.broken && pact.mortals.has(who));
+        let curses = self.state.curses.iter().filter(|curse| curse.on == who);
+        let vessels = self.held_by(who).filter(|&item| self.state.items[item].holds.is_some());
+        pacts
+            .map(pact)
+            .chain(curses.map(|curse| ("Curses", format!("the {}", self.curse_name(curse)))))
+            .chain(vessels.map(|item| ("Talismans and vessels", self.item_phrase(item))))
+            .collect()
+    }
+
     pub(crate) fn what_lasts(&self, who: Who) -> Vec<String> {
         let character = &self.state.characters[who];
         let mut phrases = Vec::new();
         phrases.extend((character.strife > 0).then(|| format!("{} strife", character.strife)));
         phrases.extend((character.fatigue > 0).then(|| format!("{} fatigue", character.fatigue)));
         phrases.extend(character.sealed.then(|| "sealed in an object".into()));
-        for pact in self.state.pacts.iter().filter(|pact| !pact.broken && pact.mortals.has(who)) {
-            let reach = if pact.inside { "" } else { "out of its domain here" };
-            let details = [
-                pact.boon.map(Keyword::title).unwrap_or_default(),
-                pact.narrative.clone(),
-                pact.domain.clone(),
-                pact.terms.clone(),
-                reach.into(),
-            ];
-            let details: Vec<String> = details.into_iter().filter(|detail| !detail.is_empty()).collect();
-            phrases.push(format!(
-                "a pact with {} ({})",
-                self.name(pact.spirit),
-                if details.is_empty() { "not settled yet".into() } else { details.join(", ") }
-            ));
-        }
-        phrases.extend(
-            self.state
-                .curses
-                .iter()
-                .filter(|curse| curse.on == who)
-                .map(|curse| format!("the {}", self.curse_name(curse))),
-        );
+        phrases.extend(self.bonds_of(who).into_iter().map(|(_, phrase)| phrase));
         phrases.extend(character.taint.iter().map(|ring| format!("the Taint of {ring}")));
         let goal = self.goal_of(who).map_or(String::new(), |goal| format!(" (goal: {goal})"));
         phrases.extend(character.possession.map(|hold| format!("Possessed by {}{goal}", self.name(hold.by))));
-        phrases.extend(
-            self.held_by(who).filter(|&item| self.state.items[item].holds.is_some()).map(|item| self.item_phrase(item)),
-        );
+
         let spent = self
             .state
             .items

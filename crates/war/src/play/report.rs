@@ -1,6 +1,6 @@
 //! Exact odds for the Check at hand, or for one that a command would lead to.
 
-use veilkeep_engine::{Chance, Error, Explanation, Figure, Group, Outlook, Panel, Terms, Who, Words, percent};
+use veilkeep_engine::{Chance, Error, Explanation, Figure, Group, Handful, Outlook, Panel, Terms, Who, Words, percent};
 
 use super::worth::Casting;
 use crate::War;
@@ -20,9 +20,7 @@ impl War {
     /// Reads a command that leads to Checks. With no words, they are the ones owed.
     pub(crate) fn suppose(&self, words: &mut Words<'_>) -> Result<Vec<Supposed<'_>>, Error> {
         words.offer(self.setup.sheets.iter().map(|sheet| &sheet.id));
-        let owed = |hold: &Hold, roll| {
-            Supposed::Resist(self.casting(self.usage(hold.serial)), hold.target, roll)
-        };
+        let owed = |hold: &Hold, roll| Supposed::Resist(self.casting(self.usage(hold.serial)), hold.target, roll);
         let checks: Vec<Supposed<'_>> = match (!words.is_done()).then(|| self.read_order(words)).transpose()? {
             None => {
                 self.state.holds.iter().filter(|hold| hold.is_owed()).map(|hold| owed(hold, Roll::default())).collect()
@@ -128,7 +126,9 @@ impl War {
             let figure = plain.then(|| Figure::of("Adjustments", self.explain_check(supposed)));
             Chance { label, chance: plain.then_some(chance), figure, note }
         };
-        let dice = checks.iter().take(1).map(|supposed| self.check_of(supposed).dice()).collect();
+        let faces = || (1..=12).map(|face: u8| face.to_string()).collect();
+        let handful = |supposed| Handful { kind: "d12", count: self.check_of(supposed).dice(), faces: faces() };
+        let dice = checks.iter().take(1).map(handful).collect();
         Outlook { chances: checks.iter().map(chance).collect(), dice, ..Outlook::default() }
     }
 
@@ -139,22 +139,22 @@ impl War {
             let terms = self.explain_check(supposed);
             let adjustments = ("Held", terms.to_string());
             let nets = Nets::of(self.check_of(supposed));
-let chart = match *supposed {
-Supposed::Strike(who, target, _) => {
-                        let facts = [
-                            adjustments,
-                            ("Hits", percent(nets.mean(|net| (net > 0).into()))),
-                            ("Mean Wear", self.mean_blows(who, target, &nets)),
-                        ];
-                        panels.push(Panel::facts(&terms.title, facts));
-                        nets.chart("Net", 1, "Hits")
-                    }
-                    Supposed::Resist(casting, target, ref roll) => {
-                        panels.push(Panel::facts(&terms.title, [adjustments]));
-                        panels.push(self.by_allotment(casting, target, roll));
-                        nets.chart("Net", FULL_RESIST, "Resisted")
-                    }
-                };
+            let chart = match *supposed {
+                Supposed::Strike(who, target, _) => {
+                    let facts = [
+                        adjustments,
+                        ("Hits", percent(nets.mean(|net| (net > 0).into()))),
+                        ("Mean Wear", self.mean_blows(who, target, &nets)),
+                    ];
+                    panels.push(Panel::facts(&terms.title, facts));
+                    nets.chart("Net", 1, "Hits")
+                }
+                Supposed::Resist(casting, target, ref roll) => {
+                    panels.push(Panel::facts(&terms.title, [adjustments]));
+                    panels.push(self.by_allotment(casting, target, roll));
+                    nets.chart("Net", FULL_RESIST, "Resisted")
+                }
+            };
             panels.extend((checks.len() == 1).then_some(chart));
         }
         Ok(panels)

@@ -45,7 +45,11 @@ impl War {
 
     fn ask_targets(&self, choices: Vec<Choice>, version: &Version) -> Ask {
         let first = choices.first().map(|choice| choice.value.clone()).unwrap_or_default();
-        if version.allotment.further().is_some() { Ask::many("Targets", choices).at(first) } else { Ask::one("Target", choices) }
+        if version.allotment.further().is_some() {
+            Ask::many("Targets", choices).at(first)
+        } else {
+            Ask::one("Target", choices)
+        }
     }
 
     fn initiate_forms(&self, who: Who, id: u16) -> impl Iterator<Item = Form> {
@@ -77,7 +81,8 @@ impl War {
             let fresh = self.aim(who, effect.is_hostile(), |other| held.has(other));
             forms.push(form("Extend", "extend").ask([self.ask_targets(fresh, version).after("to "), ask_moving()]));
         }
-        let others = effect.versions.iter().filter(|other| other.tier != version.tier && other.tier <= self.sheet(who).tier);
+        let others =
+            effect.versions.iter().filter(|other| other.tier != version.tier && other.tier <= self.sheet(who).tier);
         let tiers = others.map(|other| Choice::new(other.tier, format!("Tier {}: {}", other.tier, other.allotment)));
         forms.push(form("Shift", "shift").ask([Ask::one("To", tiers)]));
         forms.extend(effect.thrown.map(|_| form("Throw", "throw").ask([Ask::new("To", Input::Place)])));
@@ -90,18 +95,26 @@ impl War {
         let (sheet, combatant) = (self.sheet(who), self.combatant(who));
         let deed = |label: &str, verb: &str| Form::new(label, format!("{} {verb}", sheet.id));
         let foes = self.aim(who, true, |other| other == who);
-        let purchases = Purchase::ALL.iter().map(|&purchase| Choice::new(purchase.word(), veilkeep_engine::capital(purchase.gain())));
+        let purchases = Purchase::ALL
+            .iter()
+            .map(|&purchase| Choice::new(purchase.word(), veilkeep_engine::capital(purchase.gain())));
         let points = || Ask::number("Points, if not all that help", 1..=99, 1).optional();
         let mut actions = vec![
-            deed("Strike", "strike").ask([Ask::one("Target", foes), ask_moving()]).ask(roll_asks(host)).rolling().hint("3 points, at up to 3\""),
+            deed("Strike", "strike")
+                .ask([Ask::one("Target", foes), ask_moving()])
+                .ask(roll_asks(host))
+                .rolling()
+                .hint("3 points, at up to 3\""),
             deed("Move", "move").ask([Ask::new("To", Input::Place)]).hint("A point an inch. Or drag the token"),
             deed("Stand Ready", "ready").hint("Hold the points left, to respond with"),
         ];
         let inspire = deed("Inspiration", "inspire").ask([Ask::one("Spend a token on", purchases)]);
         actions.extend((combatant.inspiration > 0).then_some(inspire));
-        let more = [deed("Carry Over", "carry").ask([points()]), deed("Rest", "rest").ask([points()]).hint("Lose Exertion")];
+        let more =
+            [deed("Carry Over", "carry").ask([points()]), deed("Rest", "rest").ask([points()]).hint("Lose Exertion")];
         let idle = sheet.knows.iter().filter(|&&effect| sheet.ministering && self.live_use(who, effect).is_none());
-        let done = (self.active() == Some(who) && !self.is_in_upkeep(who)).then(|| Form::new("End the Activation", "next"));
+        let done =
+            (self.active() == Some(who) && !self.is_in_upkeep(who)).then(|| Form::new("End the Activation", "next"));
         Form::grouped("Actions", actions)
             .chain(Form::grouped("Initiate", idle.flat_map(|&effect| self.initiate_forms(who, effect))))
             .chain(Form::grouped("In use", self.live_uses(who).flat_map(|usage| self.use_forms(usage))))

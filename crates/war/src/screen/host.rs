@@ -47,12 +47,15 @@ impl War {
             fiat("Remove a condition", "condition").ask([Ask::one("Condition", conditions)]),
             fiat("Teach an effect", "teach").ask([Ask::one("Effect", unknown)]),
             fiat("Trained Eye", "eye").ask([Ask::one("On", others().chain([Choice::new("off", "Nobody")]))]),
-            fiat("Interact", "interact").ask([Ask::one("With", others())]).hint("It can bring a latecomer under an area effect"),
+            fiat("Interact", "interact")
+                .ask([Ask::one("With", others())])
+                .hint("It can bring a latecomer under an area effect"),
             toggle(combatant.weakened_by_host, "weaken", "Impose Weakened", "Lift Weakened"),
             toggle(combatant.indistinct, "indistinct", "Cannot be told from others", "Can be told from others"),
             Form::new("Leave the War", format!("{} leave", sheet.id)),
         ];
-        let has_a_move = self.active() == Some(who) || combatant.readied > 0 || self.resisting().any(|other| other == who);
+        let has_a_move =
+            self.active() == Some(who) || combatant.readied > 0 || self.resisting().any(|other| other == who);
         let auto = has_a_move.then(|| fiat("Play this turn", "auto").hint("The program chooses and rolls"));
         Form::grouped("Auto", auto)
             .chain(Form::grouped("Secrets", secrets))

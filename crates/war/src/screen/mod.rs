@@ -90,7 +90,9 @@ impl Screen for War {
         // Boons, Banes and further Adjustments are the Host's to give.
         let is_plain = |roll: &Roll| roll.boon == 0 && roll.adjustments == 0;
         match &command.0 {
-            Order::Act(actor, Deed::Strike(.., roll)) | Order::Resists(actor, _, roll) => *actor == who && is_plain(roll),
+            Order::Act(actor, Deed::Strike(.., roll)) | Order::Resists(actor, _, roll) => {
+                *actor == who && is_plain(roll)
+            }
             Order::Act(actor, _) => *actor == who,
             Order::Next | Order::Begin => self.active() == Some(who),
             Order::Land | Order::Auto(_) | Order::EndScene | Order::Host(_) => false,

@@ -19,7 +19,10 @@ impl War {
         let mut prompts = Vec::new();
         let able: Vec<Who> = self.responders().into_iter().filter(|&who| runs(who)).collect();
         let respond = (!able.is_empty()).then(|| {
-            format!("First, {} can counter or move, with readied points or Inspiration.", list(able.iter().map(|&who| self.name(who))))
+            format!(
+                "First, {} can counter or move, with readied points or Inspiration.",
+                list(able.iter().map(|&who| self.name(who)))
+            )
         });
         let owed: Vec<&Hold> = self.state.holds.iter().filter(|hold| hold.is_owed() && runs(hold.target)).collect();
         if host && owed.iter().filter(|hold| !self.sheet(hold.target).player).count() > 1 {
@@ -30,7 +33,9 @@ impl War {
             prompts.push(Prompt::pressing("An effect is about to land.", [Form::new("Let it land", "land")]));
         }
         prompts.extend(respond.map(|text| Prompt::optional(text, [])));
-        if let Some(who) = self.active().filter(|&who| self.is_in_upkeep(who) && runs(who) && !self.is_anything_in_the_air()) {
+        if let Some(who) =
+            self.active().filter(|&who| self.is_in_upkeep(who) && runs(who) && !self.is_anything_in_the_air())
+        {
             prompts.push(self.ask_upkeep(who));
         }
         let decided = self.victor().is_some() && self.everyone().any(|who| !self.combatant(who).is_standing());
@@ -61,7 +66,9 @@ impl War {
                     (effect, "end", format!(" on {}", ids.join(" ")), format!("drop {names}"))
                 }
                 Deed::Shift(effect, tier, _) => (effect, "shift", format!(" {tier}"), format!("Tier {tier}")),
-                Deed::Flex(effect, size) if war.spare_resolve(who) < 0 => (effect, "flex", format!(" {size}"), format!("flex to {size}")),
+                Deed::Flex(effect, size) if war.spare_resolve(who) < 0 => {
+                    (effect, "flex", format!(" {size}"), format!("flex to {size}"))
+                }
                 _ => break,
             };
             if war.act(who, &deed, cx).is_err() {
@@ -76,10 +83,13 @@ impl War {
         let (changes, id) = (self.fitting_changes(who), &self.sheet(who).id);
         let ask = |usage: &Use| {
             let (effect, version) = (self.effect(usage.effect), self.version(usage));
-            let change = |verb: &str, rest: String, label: String| Choice::new(format!("{id} {verb} {}{rest}", effect.id), label);
+            let change = |verb: &str, rest: String, label: String| {
+                Choice::new(format!("{id} {verb} {}{rest}", effect.id), label)
+            };
             let mut choices = vec![Choice::new("", "Keep"), change("end", String::new(), "End".into())];
             let lower = effect.versions.iter().filter(|other| other.tier < version.tier);
-            choices.extend(lower.map(|other| change("shift", format!(" {}", other.tier), format!("Tier {}", other.tier))));
+            choices
+                .extend(lower.map(|other| change("shift", format!(" {}", other.tier), format!("Tier {}", other.tier))));
             let (least, most) = version.allotment.span();
             let sizes = (least / 10..=most / 10).map(|tens| least.max(10 * tens)).filter(|&size| size != usage.allot);
             choices.extend(sizes.take(12).map(|size| change("flex", format!(" {size}"), format!("Flex to {size}"))));

@@ -56,8 +56,11 @@ impl War {
         (token["at"], token["marks"]) = (json!(combatant.at), self.marks(who, open).into());
         (token["status"], token["secret"]) = (json!(combatant.status()), (!self.is_open(who)).into());
         if open {
-            let pool = |which: Attribute| json!([self.attribute_figure(who, which, host), sheet.natural[which as usize]]);
+            let pool =
+                |which: Attribute| json!([self.attribute_figure(who, which, host), sheet.natural[which as usize]]);
             (token["pools"], token["points"]) = (Attribute::WORN.map(pool).into(), self.ap(who).into());
+            // A point moves an inch.
+            token["reach"] = self.ap(who).into();
         }
         if open && sheet.ministering {
             let [ongoing, immediate, ended] = self.allotment_parts(who);
@@ -108,13 +111,16 @@ impl War {
         }
         let (id, word) = (&self.sheet(who).id, attribute.word());
         let figure = Figure::of(attribute.title(), terms);
-        figure.edited(host && attribute.wears(), || Edit::Steps(format!("wear {id} {word}"), format!("restore {id} {word}")))
+        figure.edited(host && attribute.wears(), || {
+            Edit::Steps(format!("wear {id} {word}"), format!("restore {id} {word}"))
+        })
     }
 
     pub(super) fn figures(&self, who: Who, host: bool) -> Vec<(&'static str, Vec<Figure>)> {
         let sheet = self.sheet(who);
         let natural = |&which: &Attribute| {
-            Figure::bare(which.title(), sheet.natural[which as usize]).set_by(host, format_args!("{} {}", sheet.id, which.word()))
+            Figure::bare(which.title(), sheet.natural[which as usize])
+                .set_by(host, format_args!("{} {}", sheet.id, which.word()))
         };
         let derived = |&which: &Derived| Figure::of(which.title(), self.derived::<Explanation>(who, which));
         let stat = |&stat: &Stat| {

@@ -198,8 +198,8 @@ impl War {
                     version.summary()
                 );
                 rows.push(vec![Cell::new(&effect.id, Tone::Strong), Cell::plain(text)]);
-}
-}
-rows
+            }
+        }
+        rows
     }
 }

@@ -1,0 +1,218 @@
+//! The scene in play, and what each seat is sent of it.
+
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
+use veilkeep_campaign::{Campaign, Scene};
+use veilkeep_engine::{
+    Ask, Cell, Error, Event, Form, Move, Panel, Prompt, Screen, Seat, Table, Tone, Weight, Words, same, strip_comment,
+};
+use veilkeep_forecast::Options;
+
+use super::failure::{Answer, Failure};
+use super::foresight::{self, History};
+use super::moment::{Desk, Moment, Order, Questions};
+use super::seats::Role;
+use crate::games::{Rules, with_game};
+use crate::table::request::{self, Request};
+
+/// How many sentences of the log come with a state.
+const LOG_TAIL: usize = 60;
+/// The most playouts that the command bar can ask for, since nothing there can stop them.
+const MOST_RUNS: u64 = 200_000;
+
+/// Work that needs no lock.
+pub type Job = Box<dyn FnOnce() -> Answer<Value> + Send>;
+
+/// A scene in play, whichever game it is.
+pub trait Sitting: Send {
+    fn scene(&self) -> &Scene;
+    /// The id and name of each player's character.
+    fn players(&self) -> Vec<(String, String)>;
+    fn render(&mut self, role: &Role) -> String;
+    fn log(&self, role: &Role, most: usize) -> Value;
+    fn play(&mut self, role: &Role, order: &Order) -> Answer<()>;
+    fn moment(&self, role: &Role) -> Answer<Box<dyn Questions>>;
+    /// Reads a line from the GM's command bar.
+    fn ask(&self, line: &str) -> Answer<Job>;
+    fn complete(&self, line: &str) -> Vec<String>;
+    fn forecast(&self) -> Job;
+    /// The state as `play --json` prints it.
+    fn json(&self) -> Value;
+}
+
+struct AtTable<G> {
+    campaign: Campaign,
+    scene: Scene,
+    table: Table<G>,
+    /// The moves that have not been undone, from the opening on.
+    moves: Vec<Move>,
+    history: History,
+    /// The view and log that all players share, once rendered.
+    public: Option<[Box<RawValue>; 2]>,
+}
+
+pub fn sit(campaign: &Campaign, scene: Scene) -> Result<Box<dyn Sitting>, Error> {
+    let (moves, campaign, history) = (campaign.moves(&scene)?, campaign.clone(), History::default());
+    with_game!(Rules::of(&scene)?, G => {
+        Ok(Box::new(AtTable { table: campaign.resume::<G>(&scene)?, campaign, scene, moves, history, public: None }))
+    })
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    title: &'a str,
+    rules: &'static str,
+    over: bool,
+    view: &'a RawValue,
+    log: &'a RawValue,
+    prompts: Vec<Prompt>,
+    desk: Option<Desk>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gm: Option<Value>,
+}
+
+fn raw(value: &Value) -> Box<RawValue> {
+    to_raw_value(value).expect("a JSON value can be written")
+}
+
+/// The first thing that a move did, to label undo and redo with.
+fn gist(made: &Move) -> &str {
+    made.events.first().filter(|event| event.weight != Weight::Heading).map_or(&made.line, |event| &event.text)
+}
+
+fn watching() -> Failure {
+    Failure::forbidden("This seat only watches.")
+}
+
+impl<G: Screen> AtTable<G> {
+    fn for_the_gm(&self) -> Value {
+        let notes = [
+            Form::new("Tell the players", "say").ask([Ask::text("What they are told")]),
+            Form::new("Note for yourself", "note").ask([Ask::text("Note")]),
+        ];
+        let forms: Vec<Form> =
+            self.table.game().scene_forms().into_iter().chain(Form::grouped("The log", notes)).collect();
+        json!({
+            "name": self.scene.name, "moves": self.table.moves_made(), "forms": forms,
+            "undo": self.moves[1..].iter().rfind(|made| !made.joined).map(gist),
+            "redo": self.table.undone().ok().flatten().as_ref().map(gist),
+        })
+    }
+
+    /// Brings the copy of the log up to date with the table.
+    fn catch_up(&mut self) -> Result<(), Error> {
+        let length = self.table.moves_made() + 1;
+        if length < self.moves.len() {
+            self.moves.truncate(length);
+            self.history = self.history.before(length);
+        }
+        self.moves.extend(self.table.log(length - self.moves.len())?);
+        self.public = None;
+        Ok(())
+    }
+}
+
+impl<G: Screen> Sitting for AtTable<G> {
+    fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    fn players(&self) -> Vec<(String, String)> {
+        let game = self.table.game();
+        game.cast()
+            .filter(|entry| game.is_player(entry.1))
+            .map(|(id, who)| (id.into(), game.name(who).into()))
+            .collect()
+    }
+
+    fn render(&mut self, role: &Role) -> String {
+        let (game, gm) = (self.table.game(), *role == Role::Gm);
+        let shared =
+            self.public.take_if(|_| !gm).unwrap_or_else(|| [raw(&game.view(gm)), raw(&self.log(role, LOG_TAIL))]);
+        let moment = Moment::of(game, role);
+        let (prompts, desk) = moment.map_or((Vec::new(), None), |moment| {
+            let who = moment.player().or_else(|| game.next_to_act());
+            (moment.known().prompts(moment.player().map_or(Seat::Gm, Seat::Player)), who.map(|who| moment.desk(who)))
+        });
+        let [view, log] = &shared;
+        let (title, over, for_gm) = (game.title(), game.is_over(), gm.then(|| self.for_the_gm()));
+        let shown = Shown { title, rules: G::RULES, over, view, log, prompts, desk, gm: for_gm };
+        let json = serde_json::to_string(&shown).expect("a view can be written");
+        if !gm {
+            self.public = Some(shared);
+        }
+        json
+    }
+
+    fn log(&self, role: &Role, most: usize) -> Value {
+        // The terminal's reminders of what to type are prompts here.
+        let is_reminder = |event: &Event| !event.public && event.weight == Weight::Detail && event.text.contains('`');
+        let shown = |event: &&Event| (event.public || *role == Role::Gm) && !is_reminder(event);
+        let events = self.moves.iter().flat_map(|made| &made.events).filter(shown);
+        let mut latest: Vec<&Event> = events.clone().rev().take(most).collect();
+        latest.reverse();
+        json!({ "first": events.count() - latest.len(), "events": latest })
+    }
+
+    fn play(&mut self, role: &Role, order: &Order) -> Answer<()> {
+        let moment = Moment::of(self.table.game(), role).ok_or_else(watching)?;
+        let played = match (role, order.lines.as_slice()) {
+            (Role::Gm, [line]) if same(line, "undo") => self.table.undo().map(drop),
+            (Role::Gm, [line]) if same(line, "redo") => self.table.redo().map(drop),
+            _ => self.table.play_all(&moment.lines_for(order)?),
+        };
+        self.catch_up()?;
+        played.map_err(|error| match error {
+            _ if *role == Role::Gm => error.into(),
+            Error::Storage(_) => Error::Storage("The move could not be saved. Tell the GM.".into()).into(),
+            _ => Moment::<G>::held_up(),
+        })
+    }
+
+    fn moment(&self, role: &Role) -> Answer<Box<dyn Questions>> {
+        Ok(Box::new(Moment::of(self.table.game(), role).ok_or_else(watching)?))
+    }
+
+    fn ask(&self, line: &str) -> Answer<Job> {
+        let (line, game) = (strip_comment(line), self.table.game().clone());
+        let look: request::Look<G> = match request::read(&self.table, &mut Words::new(line))? {
+            Request::Command(_) | Request::Undo | Request::Redo => {
+                let answer = json!({ "move": line, "warnings": self.table.warnings(line) });
+                return Ok(Box::new(|| Ok(answer)));
+            }
+            Request::Quit => return Err(Error::Input("Every move is saved, so just close the page.".into()).into()),
+            Request::Board(seat) => Box::new(move |game| Ok(game.board(seat).panels)),
+            Request::Log(most) => {
+                let told = |made: &Move| {
+                    Panel::new(&made.line, made.events.iter().map(|e| vec![Cell::new(&e.text, Tone::Plain)]))
+                };
+                let panels = self.moves[self.moves.len().saturating_sub(most)..].iter().map(told).collect();
+                Box::new(|_| Ok(panels))
+            }
+            Request::Forecast(Some(runs)) if runs > MOST_RUNS => {
+                return Err(Error::Input(format!("A forecast here takes at most {MOST_RUNS} runs.")).into());
+            }
+            Request::Forecast(runs) => Box::new(move |game| {
+                Ok(veilkeep_forecast::forecast(game, Options { runs, ..Options::default() }, |_| ())?.panels())
+            }),
+            Request::Look(look) => look,
+        };
+        Ok(Box::new(move || Ok(json!({ "panels": look(&game)? }))))
+    }
+
+    fn complete(&self, line: &str) -> Vec<String> {
+        let (start, words) = request::complete(&self.table, line);
+        words.into_iter().map(|word| format!("{}{word}", &line[..start])).collect()
+    }
+
+    fn json(&self) -> Value {
+        self.table.game().json()
+    }
+
+    fn forecast(&self) -> Job {
+        let (campaign, scene, history) = (self.campaign.clone(), self.scene.clone(), self.history.clone());
+        let (game, moves) = (self.table.game().clone(), self.table.moves_made());
+        Box::new(move || Ok(foresight::foresee(&game, moves, &history, |number| campaign.game_after(&scene, number))?))
+    }
+}

@@ -1,0 +1,224 @@
+// Where moves are made: what the scene asks, and one character's actions, sheet and advice.
+
+import { app, isGm } from "./app.js";
+import { trayPanel } from "./dice.js";
+import { h } from "./dom.js";
+import { keyOf } from "./draft.js";
+import { tile } from "./figure.js";
+import { closeForm, focus, formButton, formGroups, formPanel, openPanel, previewOf } from "./form.js";
+import { icon } from "./icons.js";
+import { attempt, play } from "./moves.js";
+import { load, onState } from "./server.js";
+import { button, capital, meter, panels, percent, prose, tabs, whenReady } from "./widgets.js";
+
+const RULINGS = ["Secrets", "Changes"];
+let tab = "act";
+let showMore = false;
+
+// The desk follows the turn, except while the GM is working on someone else within it.
+onState.add((old) => {
+  const [before, now] = [old?.scene, app.state?.scene];
+  if (before?.desk?.who === now?.desk?.who && before?.title === now?.title) return;
+  app.selected = null;
+  if (tab !== "advice") tab = "act";
+  if (!document.activeElement?.matches("form input")) closeForm();
+});
+
+/** Whose desk is shown. @param {Scene} scene */
+export const deskOwner = (scene) =>
+  (isGm() && scene.view.characters.some(({ id }) => id === app.selected) ? app.selected : null) ?? scene.desk?.who;
+
+/** @param {string} id */
+export function select(id) {
+  app.selected = id;
+  closeForm();
+}
+
+/** @param {Prompt} prompt @param {number} place */
+function promptPanel({ text, pressing, forms }, place) {
+  const [only] = forms;
+  const inline = pressing && place === 0 && forms.length === 1 && (only.rolls || only.asks.length > 0);
+  const face = (/** @type {Form} */ form) => [
+    h("span", null, form.label),
+    form.hint && h("small", null, prose(form.hint)),
+  ];
+  const look = forms.length === 1 ? { class: "primary", "data-key": "p" } : { class: "option" };
+  return h(
+    "section.prompt",
+    { key: only ? keyOf(only) : text, class: pressing && "pressing", "aria-label": text },
+    h("h3", null, text),
+    inline
+      ? formPanel(only)
+      : [
+          h(
+            ".row",
+            null,
+            forms.map((form) => formButton(form, look, face(form))),
+          ),
+          openPanel(forms),
+        ],
+  );
+}
+
+/** Each stance, with the chance that it gives the check in hand. @param {Form[]} stances @param {Form | undefined} check @param {string} [held] */
+function stanceRow(stances, check, held) {
+  const chances = new Map(check?.rolls ? previewOf(check).preview?.outlook?.after : []);
+  /** @param {Form} form */
+  const stance = (form) => {
+    const ring = form.line.split(" ").pop() ?? "";
+    const chance = chances.get(form.line);
+    const face = [
+      icon(ring),
+      h("span", null, form.label),
+      h("small", null, chance === undefined ? "\u00a0" : percent(chance)),
+    ];
+    return formButton(form, { class: `stance ${ring}`, "aria-pressed": ring === held }, face);
+  };
+  const hint = stances.find((form) => form.line.endsWith(` ${held}`))?.hint;
+  return h(
+    ".group",
+    { key: "stance" },
+    h("h3", null, "Stance ", h("small", null, hint)),
+    h(".stances", null, stances.map(stance)),
+    openPanel(stances),
+  );
+}
+
+/** @param {Scene} scene @param {Desk} desk @returns {Content} */
+function actions(scene, desk) {
+  const of = (/** @type {string} */ group) => desk.forms.filter((form) => form.group === group);
+  const main = desk.forms.filter((form) => !["Stance", "Auto", "More", "Done", ...RULINGS].includes(form.group));
+  const isHeldUp = scene.prompts.some((prompt) => prompt.pressing || prompt.forms.length > 1);
+  const usual = isHeldUp || main[0]?.closed ? undefined : main[0];
+  const card = scene.view.characters.find(({ id }) => id === desk.who);
+  const check = desk.forms.find((form) => keyOf(form) === focus.key) ?? usual;
+  if (main.length === 0)
+    return h("p.faint", null, scene.over ? "The scene has ended." : `${desk.name} is not in the scene.`);
+  return [
+    card && "stance" in card && stanceRow(of("Stance"), check, card.stance),
+    formGroups(main, usual),
+    showMore && formGroups(of("More")),
+    h(
+      ".row",
+      { key: "foot" },
+      of("Done").map((form) => formButton(form, { class: "strong grow", "data-key": "n" })),
+      button(showMore ? "Fewer actions" : "More actions", () => (showMore = !showMore), {
+        class: "link",
+        "aria-expanded": showMore,
+      }),
+    ),
+    openPanel(of("Done")),
+  ];
+}
+
+/** @param {Desk} desk @returns {Content} */
+function sheet({ dossier, name }) {
+  const group = (/** @type {[string, Figure[]]} */ [title, figures]) =>
+    figures.length > 0 &&
+    h(
+      ".group",
+      null,
+      h("h3", null, title),
+      h(
+        ".tiles",
+        null,
+        figures.map((figure) => tile(figure, name)),
+      ),
+    );
+  return [dossier.figures.map(group), panels([dossier.facts])];
+}
+
+/** @param {Desk} desk */
+function advice({ who }) {
+  /** @param {Advice["moves"][0]} move @param {number} place */
+  const entry = ({ commands, says, chance, reason }, place) =>
+    h(
+      "li.odds",
+      null,
+      h(
+        ".grow",
+        null,
+        h("strong", null, prose(says)),
+        meter([chance], 1, "good"),
+        h("small", null, prose(capital(reason))),
+      ),
+      h("b.chance", null, percent(chance)),
+      button("Play", () => attempt(says, { lines: commands }).then((played) => played && (tab = "act")), {
+        class: place === 0 && "primary",
+      }),
+    );
+  return whenReady(load("advice", "advice", { query: { who } }), (/** @type {Advice} */ { wish, moves, stand_ins }) => [
+    h(
+      "p.faint",
+      null,
+      `The chance that ${wish}.`,
+      stand_ins && " It uses stand-ins for what the players have not learned.",
+    ),
+    h("ol.advice", null, moves.map(entry)),
+  ]);
+}
+
+/** @param {Scene} scene @param {Desk} desk */
+function characterPanel(scene, desk) {
+  /** @type {[string, string, string?][]} */
+  const views = [
+    ["act", "Act"],
+    ["sheet", "Sheet", "s"],
+    ["advice", "Advice", "v"],
+  ];
+  if (isGm()) views.push(["rulings", "Rulings"]);
+  const character = scene.view.characters.find(({ id }) => id === desk.who);
+  const auto = desk.forms.find((form) => form.group === "Auto");
+  const isRolling = "dice" in scene.view && scene.view.dice;
+  const turn =
+    scene.view.next === desk.who
+      ? isGm()
+        ? "Up next"
+        : "Your turn"
+      : character && "acted" in character && character.acted && "Has acted";
+  /** @type {Record<string, () => Content>} */
+  const bodies = {
+    act: () => !isRolling && actions(scene, desk),
+    sheet: () => sheet(desk),
+    advice: () => advice(desk),
+    rulings: () => formGroups(desk.forms.filter((form) => RULINGS.includes(form.group))),
+  };
+  const playTurn =
+    auto &&
+    button([icon("auto"), "Auto"], () => play({ lines: [auto.line] }), {
+      class: !character?.player && "strong",
+      title: auto.hint,
+      "aria-label": `Auto: play ${desk.name}'s turn`,
+      "data-key": "a",
+    });
+  return h(
+    "section.character",
+    { key: desk.who, "aria-label": `${desk.name}'s desk` },
+    h(".row.spread", null, h("h2.grow", null, desk.name, " ", turn && h("span.tag.accent", null, turn)), playTurn),
+    tabs("Desk", views, tab, (value) => (tab = value)),
+    bodies[tab](),
+  );
+}
+
+/** @param {Scene} scene */
+export function deskRegion(scene) {
+  const who = deskOwner(scene);
+  /** @type {import("./server.js").Slot<Desk> | null} */
+  const other = who && who !== scene.desk?.who ? load("desk", "desk", { query: { who } }) : null;
+  const desk = other ? (other.value ?? (other.stale?.who === who ? other.stale : null)) : scene.desk;
+  const tray = "dice" in scene.view && scene.view.dice;
+  const latest = scene.log.events.filter((event) => event.weight !== "detail").slice(-2);
+  return h(
+    ".desk",
+    { key: "desk" },
+    scene.desk &&
+      h(
+        "p.latest",
+        { "aria-hidden": true },
+        latest.map((event) => h("span", null, prose(event.text))),
+      ),
+    tray && trayPanel(tray, isGm() || tray.who === scene.desk?.who),
+    scene.prompts.map(promptPanel),
+    desk ? characterPanel(scene, desk) : isGm() && !other && h("p.faint", null, "Pick a character to see their sheet."),
+  );
+}

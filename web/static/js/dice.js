@@ -1,0 +1,239 @@
+// Dice: those on the table, and the faces or totals that a table with real ones taps in.
+
+import { app, isGm, prefer, preference } from "./app.js";
+import { h } from "./dom.js";
+import { figureButton } from "./figure.js";
+import { icon, SYMBOLS } from "./icons.js";
+import { attempt, play } from "./moves.js";
+import { button, capital, chip, faceName, prose, stepper, symbols, tabs } from "./widgets.js";
+
+/** @param {Die} die */
+const dieName = ({ kind, face }) => (kind === "d12" ? face : `${kind} die, ${faceName(face)}`);
+
+/** @param {Die} die @param {(() => unknown) | null} onclick @param {Props} [props] */
+function die(die, onclick, props = {}) {
+  const face = h("span.pips", null, die.kind === "d12" ? die.face : symbols(die.face));
+  const look = { "aria-label": dieName(die), ...props, class: ["die", die.kind, props.class] };
+  return onclick ? button(face, onclick, look) : h("span", { role: "img", ...look }, face);
+}
+
+/** Takes one face after another, until each of `wanted` has one. @param {Handful[]} wanted @param {string[]} faces */
+function facePad(wanted, faces) {
+  faces.length = Math.min(faces.length, wanted.length);
+  const next = wanted[faces.length];
+  const slot = (/** @type {Handful} */ { kind }, /** @type {number} */ place) =>
+    place < faces.length
+      ? die({ kind, face: faces[place] }, () => (faces.length = place), { title: "Take back" })
+      : h("span.die.empty", { class: kind, "aria-hidden": true }, h("span.pips"));
+  return h(
+    ".pad",
+    null,
+    h(".dice", { role: "group", "aria-label": "Faces so far" }, wanted.map(slot)),
+    next && h("span.label", null, `What does ${next.kind} die ${faces.length + 1} of ${wanted.length} show?`),
+    next &&
+      h(
+        ".dice",
+        { role: "group", "aria-label": "Faces to choose from" },
+        next.faces.map((face) => die({ kind: next.kind, face }, () => faces.push(face))),
+      ),
+  );
+}
+
+/**
+ * The choice between the program's dice and real ones. `result` ends the command, and is null until it is whole.
+ * @param {import("./draft.js").Draft} draft @param {Handful[]} handfuls
+ * @returns {{ controls: Content, result: string | null }}
+ */
+export function realDice({ faces, totals }, handfuls) {
+  const way = preference("dice", "program");
+  const isNet = app.state?.scene?.rules === "spiritual-effects";
+  /** @type {[string, string][]} */
+  const ways = [
+    ["program", "Roll for me"],
+    ["faces", "Real faces"],
+    ["totals", isNet ? "Real net" : "Real totals"],
+  ];
+  const choice = tabs("Dice", ways, way, (value) => prefer("dice", value));
+  const wanted = handfuls.flatMap((handful) => Array(handful.count).fill(handful));
+  if (way === "program") return { controls: choice, result: "" };
+  if (way === "faces") {
+    const controls = [choice, facePad(wanted, faces)];
+    return { controls, result: wanted.length > 0 && faces.length === wanted.length ? ` = ${faces.join(" ")}` : null };
+  }
+  const letters = isNet ? [""] : ["s", "o", "t"];
+  /** @param {string} letter @param {number} place */
+  const total = (letter, place) => {
+    const label = isNet ? "Net, after Adjustments" : `Kept ${SYMBOLS[letter]}`;
+    const control = stepper(
+      label,
+      totals[place] ?? "0",
+      isNet ? -14 : 0,
+      isNet ? 14 : 99,
+      (value) => (totals[place] = value),
+    );
+    return h(".ask.number", null, h("span.label", null, letter && icon(letter), " ", label), control);
+  };
+  const result = letters.map((letter, place) => `${totals[place]?.trim() || 0}${letter}`).join(" ");
+  return { controls: [choice, letters.map(total)], result: ` = ${result}` };
+}
+
+/** What has been tapped on the roll that `of` describes. */
+let hand = {
+  of: "",
+  picks: /** @type {number[]} */ ([]),
+  extras: /** @type {string[]} */ ([]),
+  faces: /** @type {string[] | null} */ (null),
+};
+
+/** @param {Tray} tray @param {string} words */
+function choose({ who }, words) {
+  const extras = /^(keep|drop)/.test(words) ? hand.extras : [];
+  return [who, words, ...extras].join(" ");
+}
+
+/** @param {Tray} tray @param {string} label @param {string} words @param {boolean} primary @param {boolean} [disabled] */
+const choice = (tray, label, words, primary, disabled) =>
+  button(
+    label,
+    () => (isGm() ? attempt(label, { lines: [choose(tray, words)] }) : play({ lines: [choose(tray, words)] })),
+    {
+      key: words.split(" ")[0],
+      class: primary && "primary grow",
+      "data-key": primary ? "p" : null,
+      disabled,
+    },
+  );
+
+/** @param {Tray} tray @param {string} kind */
+const handfulOf = (tray, kind) => /** @type {Handful} */ (tray.by_hand?.find((handful) => handful.kind === kind));
+
+/** @param {Tray} tray @returns {Content} */
+function firstChoice(tray) {
+  const { picks } = hand;
+  const numbers = picks.map((place) => place + 1).join(" ");
+  if (hand.faces) {
+    const pad = facePad(
+      picks.map((place) => handfulOf(tray, tray.dice[place].kind)),
+      hand.faces,
+    );
+    const enter = choice(
+      tray,
+      "Enter the new faces",
+      `reroll ${numbers} = ${hand.faces.join(" ")}`,
+      true,
+      hand.faces.length < picks.length,
+    );
+    return [
+      pad,
+      h(
+        ".row",
+        null,
+        enter,
+        button("Back", () => (hand.faces = null)),
+      ),
+    ];
+  }
+  const rerolls = tray.must_reroll || tray.may_reroll;
+  const first = tray.suggestion.verb === "reroll";
+  const label = `Reroll ${picks.length}`;
+  const unfit = picks.length === 0 || picks.length > rerolls;
+  const reroll = tray.by_hand
+    ? button(label, () => (hand.faces = []), { class: first && "primary grow", disabled: unfit })
+    : choice(tray, label, `reroll ${numbers}`, first, unfit);
+  const keep = choice(tray, `Keep ${picks.length || "none"}`, `keep ${numbers || "none"}`, !first);
+  return h(".row", null, rerolls > 0 && reroll, tray.must_reroll === 0 && keep);
+}
+
+/** @param {Tray} tray @returns {Content} */
+function bonusChoice(tray) {
+  if (tray.bonus) {
+    const keep = tray.suggestion.dice.length > 0;
+    return h(
+      ".row",
+      null,
+      choice(tray, "Keep it", "keep", keep, tray.bonus.barred),
+      choice(tray, "Drop it", "drop", !keep),
+    );
+  }
+  if (!tray.by_hand)
+    return h(
+      ".row",
+      null,
+      tray.owed.map((kind, place) => choice(tray, `Roll a ${kind} die`, `bonus ${kind}`, place === 0)),
+    );
+  const faces = (/** @type {string} */ kind) =>
+    handfulOf(tray, kind).faces.map((face) =>
+      die({ kind, face }, () => play({ lines: [choose(tray, `bonus ${kind} = ${face}`)] })),
+    );
+  return tray.owed.map((kind) => [
+    h("span.label", null, `What does the bonus ${kind} die show?`),
+    h(".dice", null, faces(kind)),
+  ]);
+}
+
+/** @param {Tray} tray */
+function instruction({ kept, bonus, must_reroll, may_reroll, keep }) {
+  if (kept) {
+    const so = `Kept so far: ${kept.successes}s ${kept.opportunities}o ${kept.strife}t.`;
+    return `${so} ${bonus ? "An explosive success gave this die." : "An explosive success gives another die."}`;
+  }
+  if (must_reroll > 0) return `The adversity rerolls ${must_reroll} that show a success.`;
+  return may_reroll > 0 ? `Reroll up to ${may_reroll}, or keep up to ${keep}.` : `Keep up to ${keep}.`;
+}
+
+/** The dice on the table. @param {Tray} tray @param {boolean} mine Whether this screen chooses among them. */
+export function trayPanel(tray, mine) {
+  const of = JSON.stringify([tray.who, tray.dice, tray.kept, tray.bonus, tray.must_reroll, tray.may_reroll]);
+  if (hand.of !== of) hand = { of, picks: tray.kept ? [] : [...tray.suggestion.dice], extras: [], faces: null };
+  const flip = (/** @type {any[]} */ list, /** @type {unknown} */ item) =>
+    list.includes(item) ? list.splice(list.indexOf(item), 1) : list.push(item);
+  /** @param {Die} one @param {number} place */
+  const rolled = (one, place) => {
+    const suggested = mine && tray.suggestion.dice.includes(place);
+    const label = `${place + 1}: ${dieName(one)}${suggested ? ", suggested" : ""}${one.barred ? ", cannot be kept" : ""}`;
+    const look = {
+      class: [suggested && "suggested", one.barred && "barred"].filter(Boolean).join(" "),
+      "aria-label": label,
+    };
+    return mine && !hand.faces
+      ? die(one, () => flip(hand.picks, place), { ...look, "aria-pressed": hand.picks.includes(place) })
+      : die(one, null, look);
+  };
+  const tn =
+    tray.tn &&
+    figureButton(tray.tn, { class: "tile", face: [h("b", null, tray.tn.value), " ", h("small", null, "TN")] });
+  return h(
+    "section.prompt.pressing.tray",
+    { key: "tray", "aria-label": "Dice on the table" },
+    h(
+      ".row.spread",
+      null,
+      h(
+        ".grow",
+        null,
+        h("h3", null, capital(tray.doing)),
+        h("small", null, tray.check, !tray.tn && ", at a hidden TN"),
+      ),
+      tn,
+    ),
+    h(".dice.rolled", { key: of }, tray.kept ? tray.bonus && die(tray.bonus, null) : tray.dice.map(rolled)),
+    h("p", null, prose(instruction(tray))),
+    mine && [
+      tray.extras.length > 0 &&
+        h(
+          ".row",
+          null,
+          tray.extras.map((extra) =>
+            chip(`Use ${capital(extra)}`, hand.extras.includes(extra), () => flip(hand.extras, extra)),
+          ),
+        ),
+      tray.kept ? bonusChoice(tray) : firstChoice(tray),
+      tray.suggestion.reason && h("p.faint.suggestion", null, "Suggested: ", prose(tray.suggestion.reason), "."),
+    ],
+    h(
+      "p.legend",
+      null,
+      Object.entries(SYMBOLS).map(([letter, name]) => h("span", null, icon(letter), name.replace(" success", ""))),
+    ),
+  );
+}
