@@ -45,7 +45,7 @@ interface Outlook {
   chances: { label: string; chance: number | null; figure: Figure | null; note: string }[];
   dice: Handful[];
   after: [line: string, chance: number][];
-  charts: Panel[];
+  guesses: [label: string, chance: number][];
 }
 
 type Preview = { outlook: Outlook | null; warnings: string[]; outcome: string[]; refusal: Problem | null };

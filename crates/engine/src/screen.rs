@@ -112,8 +112,8 @@ pub struct Outlook {
     pub dice: Vec<Handful>,
     /// The chance if another command, such as a change of stance, came first.
     pub after: Vec<(String, f64)>,
-    /// More detail.
-    pub charts: Vec<Panel>,
+    /// If a secret goes into the chance, what it would be for each of a few guesses.
+    pub guesses: Vec<(String, f64)>,
 }
 
 /// A game that screens can show and drive.

@@ -48,8 +48,12 @@ export function fit(points) {
   const [[left, right], [low, high]] = [0, 1].map((axis) =>
     [Math.min, Math.max].map((end) => end(...points.map((point) => point[axis]))),
   );
-  const scale = Math.min((camera.width - 130) / (right - left + 2), (camera.height - 110) / (high - low + 2), 40);
-  Object.assign(camera, { x: (left + right) / 2, y: (low + high) / 2, scale: Math.max(scale, 0.01) });
+  const scale = Math.min((camera.width * 0.82) / (right - left + 2), (camera.height - 110) / (high - low + 2), 40);
+  Object.assign(camera, {
+    x: (left + right) / 2,
+    y: (low + high) / 2 - 16 / Math.max(scale, 0.01),
+    scale: Math.max(scale, 0.01),
+  });
 }
 
 /** Zooms, keeping the point under `pixel` where it is. @param {number} factor @param {number[]} [pixel] */

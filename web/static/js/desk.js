@@ -49,7 +49,7 @@ function promptPanel({ text, pressing, forms }, place) {
     h("h3", null, text),
     inline
       ? formPanel(only)
-      : [
+      : only && [
           h(
             ".row",
             null,
@@ -88,7 +88,7 @@ function stanceRow(stances, check, held) {
 function actions(scene, desk) {
   const of = (/** @type {string} */ group) => desk.forms.filter((form) => form.group === group);
   const main = desk.forms.filter((form) => !["Stance", "Auto", "More", "Done", ...RULINGS].includes(form.group));
-  const isHeldUp = scene.prompts.some((prompt) => prompt.pressing || prompt.forms.length > 1);
+  const isHeldUp = scene.prompts.some((prompt) => prompt.pressing);
   const usual = isHeldUp || main[0]?.closed ? undefined : main[0];
   const card = scene.view.characters.find(({ id }) => id === desk.who);
   const check = desk.forms.find((form) => keyOf(form) === focus.key) ?? usual;

@@ -71,7 +71,8 @@ export function patch(parent, content) {
       patch(node, child.children);
       setProps(node, drawn.get(node)?.props ?? {}, child.props);
       drawn.set(node, child);
-      child.props.drawn?.(node);
+      // It may measure the page, which is whole only once the patch is.
+      if (child.props.drawn) queueMicrotask(() => child.props.drawn(node));
     }
   }
 }

@@ -4,7 +4,7 @@ import { changing } from "./app.js";
 import { h, typed } from "./dom.js";
 import { play } from "./moves.js";
 import { load, reload } from "./server.js";
-import { button, panels, percent, whenReady } from "./widgets.js";
+import { button, capital, meter, percent, whenReady } from "./widgets.js";
 
 const [WIDTH, HEIGHT, LEFT, FOOT] = [320, 150, 34, 20];
 let wanted = 65;
@@ -38,6 +38,32 @@ function historyChart({ history, unit }) {
     h("path.trend", { d: path }),
     h("circle", { cx: x(now.move), cy: y(now.chance), r: 4 }),
   );
+}
+
+/** A panel of the forecast, whose rows are a name, perhaps a fate, a bar, its chance and its interval. @param {Panel} panel */
+function bars({ title, rows }) {
+  const words = (/** @type {Cell[]} */ cells) => cells.map((cell) => ("text" in cell ? cell.text[0].trim() : ""));
+  /** @param {Cell[]} row */
+  const line = (row) => {
+    const bar = row.find((cell) => "bar" in cell);
+    if (!bar) return h("small", null, words(row));
+    const [labels, [chance, interval]] = [
+      words(row.slice(0, row.indexOf(bar))),
+      words(row.slice(row.indexOf(bar) + 1)),
+    ];
+    const what = labels.pop() ?? "";
+    return [
+      labels[0] && h("strong", null, labels[0]),
+      h(
+        "p.fate",
+        { title: interval },
+        h("span", null, capital(what)),
+        meter(bar.bar[0], bar.bar[1], "good"),
+        h("span", null, chance),
+      ),
+    ];
+  };
+  return rows.length > 0 && h(".fates", null, title && h("h3.heading", null, title), rows.map(line));
 }
 
 /** @param {Balance} balance @param {(commands: string[]) => unknown} apply @returns {Content} */
@@ -110,7 +136,7 @@ export function forecastPanel(scene) {
           h("span", null, `that ${party.wish}`),
         ),
       historyChart(foresight),
-      slot.value && panels(foresight.panels.slice(1)),
+      slot.value && foresight.panels.slice(1).map(bars),
     );
   };
   return [

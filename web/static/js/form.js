@@ -8,7 +8,7 @@ import { figureButton } from "./figure.js";
 import { icon } from "./icons.js";
 import { attempt, play, refusalNote, waived } from "./moves.js";
 import { load } from "./server.js";
-import { button, chip, meter, panels, percent, prose, stepper } from "./widgets.js";
+import { button, chip, meter, percent, prose, stepper } from "./widgets.js";
 
 /** More choices than this go in a list. */
 const MOST_CHIPS = 8;
@@ -119,7 +119,7 @@ export function previewOf(form) {
 }
 
 /** @param {Outlook} outlook */
-function odds({ chances, charts }) {
+function odds({ chances, guesses }) {
   const row = (/** @type {Outlook["chances"][0]} */ { label, chance, figure, note }) =>
     h(
       ".odds",
@@ -136,10 +136,14 @@ function odds({ chances, charts }) {
         chance !== null && meter([chance], 1, "good"),
         h("small", null, note || (chance === null && "Their numbers are hidden.")),
       ),
-      h("b.chance", null, chance === null ? "?" : percent(chance)),
+      guesses.length === 0 && h("b.chance", null, chance === null ? "?" : percent(chance)),
     );
-  const hidden =
-    charts.length > 0 && h("details", null, h("summary", null, "The TN is hidden. Chance by TN"), panels(charts));
+  const guess = (/** @type {[string, number]} */ [label, chance]) =>
+    h("span", null, h("small", null, label), " ", h("b", null, percent(chance)));
+  const hidden = guesses.length > 0 && [
+    h("p.guesses", null, guesses.map(guess)),
+    h("small", null, "You learn the TN when you roll."),
+  ];
   return [chances.map(row), hidden];
 }
 
@@ -176,7 +180,7 @@ export function formPanel(form) {
   return h(
     "form.form",
     { key: keyOf(form), "aria-label": form.label, onsubmit },
-    form.hint && h("p.faint", null, prose(form.hint)),
+    form.hint && focus.key === keyOf(form) && h("p.faint", null, prose(form.hint)),
     form.asks.filter((ask) => !ask.rare || draft.rare).map(blank),
     // While an answer is on its way, the old one only holds its place.
     h(

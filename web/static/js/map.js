@@ -99,6 +99,17 @@ function tokenMark(scene, token, aimed) {
     isActive && "active",
   ];
   const reach = size * 1.25;
+  const others = scene.view.characters.filter((other) => other !== token).map((other) => toScreen(other.at));
+  const isClear = (/** @type {number[]} */ [right, down]) =>
+    others.every(([ox, oy]) => Math.abs(ox - x - right) > 26 + size || Math.abs(oy - y - down) > 10 + size);
+  const beside = reach + 8 + 4 * Math.min(18, token.name.length);
+  const sides = [
+    [0, reach + 12],
+    [0, -reach - 12],
+    [-beside, 0],
+    [beside, 0],
+  ];
+  const [nameX, nameY] = sides.find(isClear) ?? sides[0];
   return h(
     "g.token",
     {
@@ -118,7 +129,7 @@ function tokenMark(scene, token, aimed) {
       : h("path.body", { d: `M0 ${-reach}L${reach} 0 0 ${reach} ${-reach} 0z` }),
     h("text.initial", { style: { "font-size": `${size}px` } }, token.status === "defeated" ? "✕" : [...token.name][0]),
     (camera.scale > 11 || isChosen) &&
-      h("text.name", { y: reach + 16 }, [...token.name].slice(0, 18).join(""), height !== 0 && ` ↑${height}″`),
+      h("text.name", { x: nameX, y: nameY + 4 }, [...token.name].slice(0, 18).join(""), height !== 0 && ` ↑${height}″`),
   );
 }
 

@@ -51,7 +51,7 @@ const historyButton = (line, label, what) =>
 /** @param {Scene} scene */
 function bar({ title, view, gm }) {
   return h(
-    "header.bar",
+    "header.masthead",
     { key: "bar" },
     gm && h("a.bare", { href: "#", "aria-label": "Home", title: "Home" }, icon("veil")),
     h(".title", null, h("h1", null, title), h("p", null, h("span.when", null, view.when), tags(view.marks))),

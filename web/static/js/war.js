@@ -93,8 +93,7 @@ function combatant(scene, token, place) {
       h(".pools", null, token.pools?.map(pool)),
       h(".segments", null, token.pools && segments(scene.view, token)),
     ),
-    allotments(token),
-    effects(scene.view, token),
+    h(".beneath", null, allotments(token), effects(scene.view, token)),
   );
 }
 

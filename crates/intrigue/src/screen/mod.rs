@@ -14,7 +14,7 @@ use veilkeep_engine::{
 use crate::check::Check;
 use crate::command::{Action, Attempt, Deed, Edge, Order, Spend};
 use crate::dice::{DieKind, Face, Pool};
-use crate::odds::{Goal, chance, chart};
+use crate::odds::chance;
 use crate::sheet::Ring;
 use crate::state::{Fact, Phase};
 use crate::{Command, Intrigue};
@@ -152,8 +152,8 @@ impl Screen for Intrigue {
             let (likelihood, other, _) = odds(&mut Words::new(&format!("in {} {line}", ring.word())))?;
             (other.ring == *ring).then(|| (format!("{id} stance {}", ring.word()), likelihood))
         };
-        let free = game.added_dice(&check).successes;
-        let by_tn = (!plain).then(|| chart(check.pool, Goal::tn(0), free).ok()).flatten();
+        let guess =
+            |tn: i32| Some((format!("TN {tn}"), chance(check.pool, game.goal(&Check { tn, ..check }, 0, None)).ok()?));
         Some(Outlook {
             chances: vec![Chance {
                 label: format!("{} ({})", check.skill, check.ring),
@@ -163,7 +163,7 @@ impl Screen for Intrigue {
             }],
             dice: handfuls(check.pool),
             after: Ring::ALL.iter().filter(|_| plain).filter_map(in_stance).collect(),
-            charts: by_tn.into_iter().collect(),
+            guesses: (1..=4).filter(|_| !plain).filter_map(guess).collect(),
         })
     }
 }
