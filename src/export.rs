@@ -58,7 +58,7 @@ impl Recap {
             for event in made
                 .events
                 .into_iter()
-                .filter(|event| (event.public || !players) && !matches!(event.weight, Weight::Detail | Weight::Turn))
+                .filter(|event| (event.public || !players) && !matches!(event.weight, Weight::Detail | Weight::Turn | Weight::Lesson))
             {
                 let Some((_, moves)) = parts.last_mut().filter(|_| event.weight != Weight::Heading) else {
                     parts.push((event.text, Vec::new()));

@@ -2,9 +2,12 @@
 
 mod campaign;
 mod check;
+mod content;
 mod export;
 mod foresee;
 mod games;
+mod generate;
+mod new;
 mod odds;
 mod output;
 mod play;
@@ -45,7 +48,9 @@ enum Command {
     Advise(foresee::AdviseArgs),
     /// Small changes that bring the party to a wanted chance.
     Balance(foresee::BalanceArgs),
-    /// Check scene files, and the packs that they name.
+    /// Start a scene file, or generate one for a party.
+    New(new::Args),
+    /// Check scenes and packs.
     Check(check::Args),
     /// List, rename, copy, delete and restore a campaign's scenes.
     Campaign(campaign::Args),
@@ -65,6 +70,7 @@ fn run(command: Option<Command>, out: Output) -> Result<(), Failure> {
         Some(Command::Advise(args)) => return foresee::advise(&args, out),
         Some(Command::Balance(args)) => return foresee::balance(&args, out),
         Some(Command::Odds(args)) => odds::run(&args, out),
+        Some(Command::New(args)) => new::run(&args, out),
         Some(Command::Check(args)) => check::run(&args, out),
         Some(Command::Campaign(args)) => campaign::run(&args, out),
         Some(Command::Export(args)) => export::run(&args, out),

@@ -202,6 +202,7 @@ pub fn events<'a>(events: impl IntoIterator<Item = &'a Event>) -> String {
         Weight::Detail => paragraph(&event.text, 2, Tone::Faint),
         Weight::Heading | Weight::Turn => paragraph(&event.text, 0, Tone::Strong),
         Weight::Outcome => paragraph(&format!("◆ {}", event.text), 2, Tone::Good),
+        Weight::Lesson => paragraph(&format!("Lesson: {}", event.text), 4, Tone::Notice),
         Weight::Override if event.rule.is_empty() => paragraph(&format!("! {}", event.text), 2, Tone::Notice),
         Weight::Override => paragraph(&format!("! {} [{}]", event.text, event.rule), 2, Tone::Notice),
     };

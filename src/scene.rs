@@ -10,21 +10,9 @@ use veilkeep_campaign::{Access, Campaign, Scene};
 use veilkeep_engine::{Error, Fault, Game, MAX_FILE_BYTES, Sources, Table, Text, did_you_mean, same};
 
 use crate::campaign;
+pub use crate::content::EXAMPLES;
+use crate::content::Shelf;
 use crate::games::{Rules, with_game};
-
-/// Each bundled scene's name, what it is, and its text.
-pub const EXAMPLES: [(&str, &str, &str); 2] = [
-    (
-        "heron-weir",
-        "an Otherworldly Encounter: three samurai race a river spirit's curse to a pact",
-        include_str!("../content/scenes/heron-weir.toml"),
-    ),
-    (
-        "lamp-bridge",
-        "a War with Spiritual Effects: three angels hold a bridge at night",
-        include_str!("../content/scenes/lamp-bridge.toml"),
-    ),
-];
 
 /// Gives UTF-8 for UTF-8 or UTF-16, with no byte-order mark.
 pub fn decoded(bytes: impl Read) -> impl Read {
@@ -110,8 +98,8 @@ impl Source {
     }
 
     /// `others` are further names to suggest if there is no such scene.
-    pub fn read(&self, others: &[Scene]) -> Result<(Rules, Sources), Error> {
-        let text = match (&self.path, self.example) {
+    pub fn text(&self, others: &[Scene]) -> Result<Text, Error> {
+        Ok(match (&self.path, self.example) {
             (Some(path), _) => self.file(path)?.clone(),
             (_, Some(text)) => Text { name: self.name.clone(), text: text.into() },
             _ => {
@@ -123,12 +111,17 @@ impl Source {
                     did_you_mean(&self.name, names)
                 )));
             }
-        };
-        let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        Sources::gather(text, |pack| {
-            let path = folder.join(pack);
-            read_text(&if path.extension().is_some() { path } else { path.with_extension("toml") }, MAX_FILE_BYTES)
         })
+    }
+
+    /// Where its packs are looked for. An example is the same whatever folder it is played in.
+    pub fn shelf(&self) -> Shelf {
+        if self.path.is_some() { Shelf::Beside } else { Shelf::Bundled }
+    }
+
+    /// The scene with its packs. `others` are as for [`Self::text`].
+    pub fn read(&self, others: &[Scene]) -> Result<(Rules, Sources), Error> {
+        Sources::gather(self.text(others)?, self.shelf().finder())
     }
 
     /// The campaign's scene for this: one started from it, or else one of its name. A file counts by name only if it

@@ -32,6 +32,8 @@ pub enum Weight {
     Outcome,
     /// The GM overruled the rules.
     Override,
+    /// A scene explains a rule to the GM. A recap leaves it out.
+    Lesson,
 }
 
 /// One sentence of the log.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Board, Error, Explanation, Live, Panel, RuleText, Ruling, Seat, Sources, Who, Words};
+use crate::{Board, Error, Explanation, Lessons, Live, Panel, RuleText, Ruling, Seat, Sources, Text, Who, Words};
 
 /// One command, as `help` and the docs show it.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,12 @@ pub trait Game: Clone + PartialEq + std::fmt::Debug + Send + Sync + Serialize + 
 
     /// Validates a scene and starts it. What its characters bring along comes from `earlier` scenes, oldest first.
     fn open(sources: &Sources, earlier: &[Self], cx: &mut Live) -> Result<Self, Error>;
+
+    /// Validates packs with no scene, their ready characters included.
+    fn check_packs(packs: &[Text]) -> Result<(), Error>;
+
+    /// The scene's lessons, for the table to tell.
+    fn lessons(&mut self) -> &mut Lessons;
 
     /// Reads one command. The caller checks that no words are left.
     fn parse(&self, words: &mut Words<'_>) -> Result<Self::Command, Error>;

@@ -20,62 +20,12 @@ pub const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_FAULTS: usize = 30;
 
 /// A file's name and contents.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Text {
     /// The name that errors use.
     pub name: String,
     /// The TOML.
     pub text: String,
-}
-
-impl Text {
-    /// Reads this as a pack for `game`.
-    pub fn read_pack(&self, game: &str, read: impl FnOnce(&mut Fields<'_>)) -> Result<(), Error> {
-        let document = Document::parse(self)?;
-        let mut top = document.top();
-        top.for_game(game);
-        top.line("title");
-        read(&mut top);
-        drop(top);
-        document.finish(())
-    }
-}
-
-/// A scene file and the packs that it names.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sources {
-    /// The scene.
-    pub scene: Text,
-    /// Its packs, in the order named. A later one overrides an earlier one.
-    pub packs: Vec<Text>,
-}
-
-impl Sources {
-    /// A scene that names no packs.
-    pub fn of(name: &str, text: &str) -> Self {
-        Self { scene: Text { name: name.into(), text: text.into() }, packs: Vec::new() }
-    }
-
-    /// The files' contents, whatever they are called.
-    pub fn texts(self) -> Vec<String> {
-        std::iter::once(self.scene).chain(self.packs).map(|file| file.text).collect()
-    }
-
-    /// Reads the packs that `scene` names, and tells which of `games` it is for.
-    pub fn gather<K: Keyword>(scene: Text, read: impl Fn(&str) -> Result<Text, Error>) -> Result<(K, Self), Error> {
-        let document = Document::parse(&scene)?;
-        let mut top = document.top();
-        let game = top.need("rules").and_then(|rules| rules.keyword());
-        let named = top.list("packs");
-        let pack = |name: &Field<'_>| read(name.text()?).map_err(|why| name.fault(why.to_string())).ok();
-        let packs = named.iter().take(64).filter_map(pack).collect();
-        if let Some(extra) = named.get(64) {
-            extra.fault("A scene can name at most 64 packs.");
-        }
-        top.ignore_rest();
-        let game = document.finish(game)?.expect("a missing game is a fault");
-        Ok((game, Self { scene, packs }))
-    }
 }
 
 /// A parsed file and the faults found in it so far.
@@ -109,8 +59,9 @@ impl<'a> Document<'a> {
         Ok(Self { source, root, faults: RefCell::default() })
     }
 
-    fn whole(&self) -> Field<'_> {
-        Field { document: self, key: "", offset: 0, value: self.root.get_ref() }
+    /// The file as one value, to [`peek`](Field::peek) into.
+    pub fn whole(&self) -> Field<'_> {
+        Field { document: self, key: "", offset: 0, value: self.root.get_ref(), under: None, lent: false }
     }
 
     /// The top-level keys.
@@ -157,9 +108,26 @@ pub struct Field<'a> {
     pub key: &'a str,
     offset: usize,
     value: &'a DeValue<'a>,
+    /// A ready character's value for the same key.
+    under: Option<&'a DeValue<'a>>,
+    /// Whether the value is another file's, so that its faults stay on the line that borrowed it.
+    lent: bool,
 }
 
 impl<'a> Field<'a> {
+    fn child(&self, key: &'a str, offset: usize, value: &'a Spanned<DeValue<'a>>) -> Self {
+        Self { key, offset: if self.lent { self.offset } else { offset }, value: value.get_ref(), under: None, ..*self }
+    }
+
+    /// This table, with `base` to fill in what it leaves out.
+    pub(crate) fn over(self, base: Self) -> Self {
+        Self { under: Some(base.value), ..self }
+    }
+
+    fn base(&self) -> Option<Self> {
+        self.under.filter(|value| value.is_table()).map(|value| Self { value, under: None, lent: true, ..*self })
+    }
+
     fn note(&self, message: impl FnOnce() -> String, rule: Option<Rule>) {
         let mut faults = self.document.faults.borrow_mut();
         if faults.len() < MAX_FAULTS {
@@ -273,7 +241,7 @@ impl<'a> Field<'a> {
 
     /// A list. A lone value counts as a list of one.
     pub fn list(&self) -> Vec<Self> {
-        let item = |item: &'a Spanned<DeValue<'a>>| Self { offset: item.span().start, value: item.get_ref(), ..*self };
+        let item = |item: &'a Spanned<DeValue<'a>>| self.child(self.key, item.span().start, item);
         self.value.as_array().map_or_else(|| vec![*self], |items| items.iter().map(item).collect())
     }
 
@@ -281,10 +249,13 @@ impl<'a> Field<'a> {
     pub fn entries(&self, most: usize) -> Vec<Self> {
         let Some(table) = self.value.as_table().or_else(|| self.expected("a table")) else { return Vec::new() };
         let mut seen = HashSet::new();
-        let mut entries = Vec::new();
-        for (key, value) in table {
-            let entry = Self { key: key.get_ref(), offset: key.span().start, value: value.get_ref(), ..*self };
-            if entries.len() == most {
+        let mut entries: Vec<Self> = Vec::new();
+        let own = table.iter().map(|(key, value)| (self.child(key.get_ref(), key.span().start, value), false));
+        let inherited = self.base().into_iter().flat_map(|base| base.entries(most)).map(|entry| (entry, true));
+        for (entry, inherited) in own.chain(inherited) {
+            if inherited && let Some(own) = entries.iter_mut().find(|own| same(own.key, entry.key)) {
+                *own = own.over(entry);
+            } else            if entries.len() == most {
                 entry.fault(format!("`{}` can hold at most {most} entries.", self.key));
                 break;
             } else if seen.insert(fold(entry.key)) {
@@ -298,8 +269,8 @@ impl<'a> Field<'a> {
 
     /// Looks at one key of a table, leaving it to be read as usual.
     pub fn peek(&self, wanted: &str) -> Option<Self> {
-        let (key, value) = self.value.as_table()?.iter().find(|(key, _)| same(key.get_ref(), wanted))?;
-        Some(Self { key: key.get_ref(), offset: key.span().start, value: value.get_ref(), ..*self })
+        let own = self.value.as_table()?.iter().find(|(key, _)| same(key.get_ref(), wanted));
+        own.map(|(key, value)| self.child(key.get_ref(), key.span().start, value)).or_else(|| self.base()?.peek(wanted))
     }
 
     /// A table with fixed keys.

@@ -32,6 +32,7 @@ pub(crate) fn play<G: Game>(game: &mut G, line: &str, seed: u64, number: usize) 
         refusal.message += if waived { " No waiver can make sense of that." } else { "" };
         refusal
     })?;
+    game.lessons().teach(&mut cx.events);
     Ok(cx)
 }
 
@@ -39,7 +40,8 @@ impl<G: Game> Table<G> {
     /// Opens a scene that will not be saved.
     pub fn open(sources: &Sources, earlier: &[G], seed: u64) -> Result<Self, Error> {
         let mut cx = Live::new(dice(seed, 0));
-        let game = G::open(sources, earlier, &mut cx)?;
+        let mut game = G::open(sources, earlier, &mut cx)?;
+        game.lessons().teach(&mut cx.events);
         let opening = Move { line: String::new(), joined: false, dice: cx.rolled, events: cx.events };
         Ok(Self { journal: Box::new(Memory::new(game.clone(), opening, seed)), game, seed })
     }

@@ -91,11 +91,17 @@ impl Search<'_> {
     }
 }
 
-/// Tries each of the game's levers, and combines them only if none alone comes near. `progress` is told of each try.
-pub fn balance<G: Playable>(game: &G, wanted: f64, options: Options, progress: impl Fn()) -> Result<Balance, Error> {
+/// Refuses a wanted chance that nothing could be balanced to.
+pub fn ensure_wanted(wanted: f64) -> Result<(), Error> {
     if !(0.01..=0.99).contains(&wanted) {
         return Err(Error::Input("Give the wanted chance as a number from 0.01 to 0.99, such as 0.65.".into()));
     }
+    Ok(())
+}
+
+/// Tries each of the game's levers, and combines them only if none alone comes near. `progress` is told of each try.
+pub fn balance<G: Playable>(game: &G, wanted: f64, options: Options, progress: impl Fn()) -> Result<Balance, Error> {
+    ensure_wanted(wanted)?;
     let Some(who) = game.party() else { return Err(Error::Input("The party has nothing left to play for.".into())) };
     let now = forecast(game, options, |_| ())?;
     let search =

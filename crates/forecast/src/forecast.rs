@@ -167,6 +167,11 @@ impl Forecast {
         })
     }
 
+    /// The round by which half of the decided playouts were.
+    pub fn median_round(&self) -> Option<u32> {
+        self.quantile(0.5)
+    }
+
     /// Such as "round 4 (3-6)": the median, and the span of the middle 80%.
     pub fn usual_length(&self) -> String {
         match [0.5, 0.1, 0.9].map(|part| self.quantile(part)) {

@@ -9,7 +9,7 @@ mod forecast;
 mod trial;
 
 pub use advice::{Advice, Ranked, advise};
-pub use balance::{Balance, Proposal, balance};
+pub use balance::{Balance, Proposal, balance, ensure_wanted};
 pub use forecast::{Estimate, Forecast, MAX_ROUNDS, MAX_RUNS, Options, forecast};
 
 /// Sets how many threads this process plays on, before the first playout. The default is one a core.

@@ -46,9 +46,10 @@ impl Intrigue {
         if self.state.items.len() >= MAX_ITEMS {
             refuse!(rule::ENTICE_CHECK, "A scene can hold at most {MAX_ITEMS} items.");
         }
-        let item = self
-            .item_of(who, id)
-            .unwrap_or_else(|| self.add_item(Label::new(id), Item { quantity: 0, ..Item::new(who) }));
+        let item = self.item_of(who, id).unwrap_or_else(|| {
+            let (label, item) = self.setup.new_item(id, who);
+            self.add_item(label, Item { quantity: 0, ..item })
+        });
         let held = &mut self.state.items[item];
         (held.quantity, held.rarity) = (held.quantity.saturating_add(1), rarity.or(held.rarity));
         tell!(cx, Override(""), self.is_open(who), "{} now has {}.", self.name(who), self.item_name(item));

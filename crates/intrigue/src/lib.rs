@@ -53,8 +53,9 @@ use std::sync::Arc;
 pub use command::Command;
 pub use dice::{DieKind, Face, MAX_DICE, Pool, Symbols};
 use serde::{Deserialize, Serialize};
+pub use setup::Place;
 use veilkeep_engine::{
-    Board, Error, Explanation, Game, Help, Live, Panel, RuleText, Ruling, Seat, Sources, Waiting, Who, Words,
+    Board, Error, Explanation, Game, Help, Lessons, Live, Panel, RuleText, Ruling, Seat, Sources, Text, Waiting, Who, Words,
 };
 
 use crate::command::{Fiat, Number, Order};
@@ -64,6 +65,8 @@ use crate::command::{Fiat, Number, Order};
 pub struct Intrigue {
     setup: Arc<setup::Setup>,
     state: state::State,
+    #[serde(default, skip_serializing_if = "Lessons::is_empty")]
+    lessons: Lessons,
 }
 
 impl Intrigue {
@@ -97,6 +100,14 @@ impl Game for Intrigue {
 
     fn open(sources: &Sources, earlier: &[Self], cx: &mut Live) -> Result<Self, Error> {
         load::open(sources, earlier, cx)
+    }
+
+    fn check_packs(packs: &[Text]) -> Result<(), Error> {
+        load::check_packs(packs)
+    }
+
+    fn lessons(&mut self) -> &mut Lessons {
+        &mut self.lessons
     }
 
     fn parse(&self, words: &mut Words<'_>) -> Result<Command, Error> {

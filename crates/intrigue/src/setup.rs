@@ -1,10 +1,11 @@
 //! The names, text and fixed numbers of a scene. Only the GM's own commands change them; playouts never do.
 
 use serde::{Deserialize, Serialize};
-use veilkeep_engine::{Who, keywords};
+use veilkeep_engine::{Who, keywords, same};
 
 use crate::objective::{Invocation, Kind};
 use crate::sheet::{Ring, Sheet};
+use crate::state::Item;
 use crate::technique::Technique;
 
 pub const MAX_OBJECTIVES: usize = 200;
@@ -19,6 +20,7 @@ keywords! {
 }
 
 keywords! {
+    /// The kinds of place that omens and spirits belong to.
     pub enum Place {
         Forest = "forest", River = "river", Mountain = "mountain", Coast = "coast", Shrine = "shrine",
         Village = "village", Road = "road", Ruin = "ruin",
@@ -52,9 +54,26 @@ pub struct Setup {
     pub techniques: Vec<Technique>,
     pub omens: Vec<Omen>,
     pub complications: Vec<Complication>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub offerings: Vec<Offering>,
 }
 
 impl Setup {
+    pub fn offering(&self, id: &str) -> Option<&Offering> {
+        self.offerings.iter().find(|offering| same(&offering.id, id))
+    }
+
+    /// One item of this id for `holder`: the offering of that id, or else something of which nothing is known.
+    pub fn new_item(&self, id: &str, holder: Who) -> (Label, Item) {
+        let (label, item) = (Label::new(id), Item::new(holder));
+        match self.offering(id) {
+            Some(Offering { name, rarity, sacred, .. }) => {
+                (Label { name: name.clone(), ..label }, Item { rarity: Some(*rarity), sacred: *sacred, ..item })
+            }
+            None => (label, item),
+        }
+    }
+
     #[inline]
     pub fn plays(&self, house_rule: HouseRule) -> bool {
         self.house_rules.contains(&house_rule)
@@ -97,6 +116,15 @@ impl Label {
     pub fn new(id: &str) -> Self {
         Self { id: id.into(), name: id.into(), invocation: String::new() }
     }
+}
+
+/// A kind of item that is known by its id alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offering {
+    pub id: String,
+    pub name: String,
+    pub rarity: u8,
+    pub sacred: bool,
 }
 
 /// A line of foreshadowing. With no element or place, it fits any.

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use veilkeep_engine::{Keyword, Play, keywords};
 
+use crate::setup::Place;
+
 /// The composure of someone whom nothing can Compromise.
 pub const UNLIMITED: i32 = 9999;
 
@@ -130,6 +132,15 @@ pub struct Lore {
     pub domain: String,
     pub terms: String,
     pub notes: String,
+    /// What it longs for, as a guide to playing it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub wish: String,
+    /// Ids of the offerings that it likes best.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub favours: Vec<String>,
+    /// Where it may be met.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub haunts: Vec<Place>,
 }
 
 impl Sheet {

@@ -52,7 +52,7 @@ use std::sync::Arc;
 pub use command::Command;
 use serde::{Deserialize, Serialize};
 use veilkeep_engine::{
-    Board, Error, Explanation, Game, Help, Live, Panel, RuleText, Ruling, Seat, Sources, Waiting, Who, Words,
+    Board, Error, Explanation, Game, Help, Lessons, Live, Panel, RuleText, Ruling, Seat, Sources, Text, Waiting, Who, Words,
 };
 
 /// A War at one moment.
@@ -60,6 +60,8 @@ use veilkeep_engine::{
 pub struct War {
     setup: Arc<sheet::Setup>,
     state: state::State,
+    #[serde(default, skip_serializing_if = "Lessons::is_empty")]
+    lessons: Lessons,
 }
 
 impl War {
@@ -103,6 +105,14 @@ impl Game for War {
 
     fn open(sources: &Sources, earlier: &[Self], cx: &mut Live) -> Result<Self, Error> {
         load::open(sources, earlier, cx)
+    }
+
+    fn check_packs(packs: &[Text]) -> Result<(), Error> {
+        load::check_packs(packs)
+    }
+
+    fn lessons(&mut self) -> &mut Lessons {
+        &mut self.lessons
     }
 
     fn parse(&self, words: &mut Words<'_>) -> Result<Command, Error> {

@@ -1,9 +1,9 @@
 //! Reading characters.
 
-use veilkeep_engine::{Field, Fields, Keyword, Live, MAX_CHARACTERS, Who, did_you_mean, same};
+use veilkeep_engine::{Field, Fields, Keyword, Live, MAX_CHARACTERS, Packs, Who, did_you_mean, same};
 
 use super::carry::Roster;
-use crate::setup::{Label, MAX_ITEMS};
+use crate::setup::{Label, MAX_ITEMS, Setup};
 use crate::sheet::{Attribute, Ring, Sheet, Skill, SkillGroup, UNLIMITED, range};
 use crate::state::{Character, Curse, Fact, Item, Possession};
 use crate::{Intrigue, rule};
@@ -20,6 +20,16 @@ fn replace<T>(slot: &mut T, value: Option<T>) {
     if let Some(value) = value {
         *slot = value;
     }
+}
+
+fn keywords<K: Keyword>(list: Field<'_>) -> Vec<K> {
+    list.list().iter().filter_map(Field::keyword).collect()
+}
+
+/// Those of the `known` ids that a list names.
+fn ids<'i>(list: Field<'_>, what: &str, known: impl Iterator<Item = &'i str> + Clone) -> Vec<String> {
+    let id = |field: &Field<'_>| known.clone().nth(field.one_of(what, known.clone())?).map(Into::into);
+    list.list().iter().filter_map(id).collect()
 }
 
 /// Lays the keys that are given over `sheet`.
@@ -72,12 +82,11 @@ pub fn read_sheet(table: &mut Fields<'_>, mut sheet: Sheet) -> Sheet {
         ("domain", &mut lore.domain),
         ("terms", &mut lore.terms),
         ("notes", &mut lore.notes),
+        ("wish", &mut lore.wish),
     ];
     texts.into_iter().for_each(|(key, slot)| replace(slot, table.line(key)));
-    replace(
-        &mut sheet.elements,
-        table.get("elements").map(|list| list.list().iter().filter_map(Field::keyword).collect()),
-    );
+    replace(&mut lore.haunts, table.get("haunts").map(keywords));
+    replace(&mut sheet.elements, table.get("elements").map(keywords));
     let read_trait = |field: &Field<'_>| Some((field.id(), field.keyword()?));
     replace(
         &mut sheet.traits,
@@ -86,17 +95,14 @@ pub fn read_sheet(table: &mut Fields<'_>, mut sheet: Sheet) -> Sheet {
     sheet
 }
 
-fn read_item(field: &Field<'_>) -> (Label, Item) {
+fn read_item(field: &Field<'_>, setup: &Setup) -> (Label, Item) {
     let mut table = field.table();
-    let mut label = Label::new(&field.id());
+    let (mut label, mut item) = setup.new_item(&field.id(), Who(0));
     replace(&mut label.name, table.line("name"));
-    let item = Item {
-        rarity: table.number("rarity", range::RARITY).map(|rarity| rarity as u8),
-        quantity: table.number("quantity", range::AMOUNT).unwrap_or(1) as u16,
-        sacred: table.flag("sacred").unwrap_or(false),
-        unholy: table.flag("unholy").unwrap_or(false),
-        ..Item::new(Who(0))
-    };
+    item.rarity = table.number("rarity", range::RARITY).map(|rarity| rarity as u8).or(item.rarity);
+    replace(&mut item.quantity, table.number("quantity", range::AMOUNT).map(|quantity| quantity as u16));
+    replace(&mut item.sacred, table.flag("sacred"));
+    replace(&mut item.unholy, table.flag("unholy"));
     (label, item)
 }
 
@@ -104,12 +110,10 @@ impl Intrigue {
     /// Reads everything about a character that names no other character.
     pub(crate) fn read_newcomer(&self, table: &mut Fields<'_>, base: Sheet) -> Newcomer {
         let mut sheet = read_sheet(table, base);
-        if let Some(list) = table.get("techniques") {
-            let ids = self.setup.techniques.iter().map(|technique| technique.id.as_str());
-            let id =
-                |field: &Field<'_>| Some(self.setup.techniques[field.one_of("technique", ids.clone())?].id.clone());
-            sheet.techniques = list.list().iter().filter_map(id).collect();
-        }
+        let techniques = self.setup.techniques.iter().map(|technique| technique.id.as_str());
+        replace(&mut sheet.techniques, table.get("techniques").map(|list| ids(list, "technique", techniques)));
+        let offerings = self.setup.offerings.iter().map(|offering| offering.id.as_str());
+        replace(&mut sheet.lore.favours, table.get("favours").map(|list| ids(list, "offering", offerings)));
         let mut character = Character::new(&sheet);
         replace(&mut character.stance, table.keyword("stance"));
         replace(&mut character.strife, table.number("strife", range::AMOUNT));
@@ -131,17 +135,26 @@ impl Intrigue {
             }
         }
         let room = MAX_ITEMS.saturating_sub(self.state.items.len());
-        Newcomer { items: table.entries("items", room.min(500)).iter().map(read_item).collect(), sheet, character }
+        let items = table.entries("items", room.min(500)).iter().map(|item| read_item(item, &self.setup)).collect();
+        Newcomer { sheet, character, items }
     }
 
-    pub(super) fn read_cast(&mut self, characters: Option<Field<'_>>, earlier: &[Self], cx: &mut Live) {
+    /// Notes the faults of a pack's character. Whom its ties name is judged in the scene that uses it.
+    pub(super) fn check_ready(&self, id: &str, table: &mut Fields<'_>) {
+        self.read_newcomer(table, Sheet::new(id));
+        for tie in ["knows_names", "possessed_by", "cursed_by"] {
+            table.list(tie).iter().for_each(|id| _ = id.text());
+        }
+    }
+
+    pub(super) fn read_cast(&mut self, characters: Option<Field<'_>>, packs: &Packs<'_>, earlier: &[Self], cx: &mut Live) {
         let mut roster = Roster::new(earlier);
         let mut tables = Vec::new();
         for field in characters.iter().flat_map(|all| all.entries(MAX_CHARACTERS)) {
-            let (id, mut table) = (field.id(), field.table());
-            let name = field.peek("name").and_then(|name| name.line());
+            let (id, mut table) = (field.id(), packs.character(field));
+            let name = table.whole.peek("name").and_then(|name| name.line());
             let known = if table.flag("fresh") == Some(true) { None } else { roster.claim(&id, name.as_deref()) };
-            let has_sheet = ["rings", "skills", "ranks", "status", "focus", "vigilance"]
+            let has_sheet = ["like", "rings", "skills", "ranks", "status", "focus", "vigilance"]
                 .iter()
                 .any(|key| field.peek(key).is_some());
             if known.is_none() && !has_sheet && field.is_table() {

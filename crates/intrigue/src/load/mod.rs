@@ -5,10 +5,10 @@ mod character;
 mod objective;
 mod pack;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub use character::Newcomer;
-use veilkeep_engine::{Document, Error, Field, Fields, Game, Keyword, Live, MAX_CHARACTERS, Sources, Text, Who, tell};
+use veilkeep_engine::{Document, Error, Field, Fields, Game, Keyword, Lessons, Live, MAX_CHARACTERS, Packs, Sources, Text, Who, tell};
 
 use crate::command::Ground;
 use crate::objective::Kind;
@@ -17,25 +17,34 @@ use crate::sheet::Ring;
 use crate::state::{Condition, Objective, Phase, State};
 use crate::{Intrigue, rule};
 
-const CORE_PACK: &str = include_str!("../../packs/core.toml");
+static CORE_PACK: LazyLock<Text> =
+    LazyLock::new(|| Text { name: "the core pack".into(), text: include_str!("../../packs/core.toml").into() });
+
+/// A game with nobody in it yet, and the packs that it has been stocked from.
+fn set_stage<'a>(top: &mut Fields<'_>, packs: &'a [Text]) -> Result<(Intrigue, Packs<'a>), Error> {
+    let (mut setup, packs) = (read_setting(top), Packs::parse(std::iter::once(&*CORE_PACK).chain(packs))?);
+    packs.read(Intrigue::RULES, |top| pack::read(top, &mut setup));
+    pack::read_shared(top, &mut setup);
+    let game = Intrigue { setup: Arc::new(setup), state: State::new(), lessons: Lessons::read(top, rule::REFERENCE) };
+    packs.finish(|id, table| game.check_ready(id, table))?;
+    Ok((game, packs))
+}
+
+pub(crate) fn check_packs(packs: &[Text]) -> Result<(), Error> {
+    set_stage(&mut Document::parse(&Text::default())?.top(), packs).map(drop)
+}
 
 pub(crate) fn open(sources: &Sources, earlier: &[Intrigue], cx: &mut Live) -> Result<Intrigue, Error> {
     let document = Document::parse(&sources.scene)?;
     let mut top = document.top();
     top.for_game(Intrigue::RULES);
     top.get("packs");
-    let mut setup = read_setting(&mut top);
-    for pack in std::iter::once(&Text { name: "the core pack".into(), text: CORE_PACK.into() }).chain(&sources.packs) {
-        pack.read_pack(Intrigue::RULES, |top| pack::read(top, &mut setup))?;
-    }
-    pack::read_shared(&mut top, &mut setup);
-
-    let mut game = Intrigue { setup: Arc::new(setup), state: State::new() };
+    let (mut game, packs) = set_stage(&mut top, &sources.packs)?;
     game.state.barrier = top.flag("barrier").unwrap_or(false);
     for (ring, ground) in top.by_keyword::<Ring>("ground") {
         game.state.ground[ring as usize] = ground.keyword().map_or(0, Ground::tn);
     }
-    game.read_cast(top.need("characters"), earlier, cx);
+    game.read_cast(top.need("characters"), &packs, earlier, cx);
     for field in top.entries("objectives", MAX_OBJECTIVES - MAX_CHARACTERS / 2) {
         game.read_scene_objective(field, document.is_clean(), cx);
     }
@@ -75,6 +84,7 @@ fn read_setting(top: &mut Fields<'_>) -> Setup {
         techniques: Vec::new(),
         omens: Vec::new(),
         complications: Vec::new(),
+        offerings: Vec::new(),
     }
 }
 

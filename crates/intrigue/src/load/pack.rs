@@ -1,11 +1,11 @@
-//! Reading techniques, omens and complications.
+//! Reading techniques, offerings, omens and complications.
 
 use veilkeep_engine::{Field, Fields, Keyword, same};
 
 use super::character::read_sheet;
 use crate::dice::Face;
 use crate::modifier::Change;
-use crate::setup::{Complication, Mark, Omen, Setup};
+use crate::setup::{Complication, Mark, Offering, Omen, Setup};
 use crate::sheet::{Attribute, Sheet, range};
 use crate::state::ActionType;
 use crate::technique::{Difficulty, Effect, MAX_EFFECTS, On, Operation, Technique};
@@ -32,6 +32,9 @@ pub fn read_shared(top: &mut Fields<'_>, setup: &mut Setup) {
             upsert(&mut setup.techniques, technique, |technique| &technique.id);
         }
     }
+    for field in top.entries("offerings", MAX_ENTRIES) {
+        upsert(&mut setup.offerings, read_offering(&field), |offering| &offering.id);
+    }
     for field in top.list("omens") {
         let mut table = field.table();
         let (element, place) = (table.keyword("element"), table.keyword("place"));
@@ -39,6 +42,16 @@ pub fn read_shared(top: &mut Fields<'_>, setup: &mut Setup) {
     }
     if setup.techniques.len() > usize::from(u16::MAX) {
         top.whole.fault("A scene and its packs can hold at most 65,535 techniques.");
+    }
+}
+
+fn read_offering(field: &Field<'_>) -> Offering {
+    let (id, mut table) = (field.id(), field.table());
+    Offering {
+        name: table.line("name").unwrap_or_else(|| id.clone()),
+        rarity: table.need("rarity").and_then(|rarity| rarity.number(range::RARITY)).unwrap_or(0) as u8,
+        sacred: table.flag("sacred").unwrap_or(false),
+        id,
     }
 }
 

@@ -35,7 +35,9 @@ impl Intrigue {
             Verb::Taint => Fiat::Taint(self.who(words)?, words.need("a ring", Words::keyword)?, words.switch()),
             Verb::Teach => Fiat::Teach(self.who(words)?, self.who(words)?),
             Verb::Give => {
-                let (who, id) = (self.who(words)?, words.id("an item's id")?);
+                let who = self.who(words)?;
+                words.offer(self.setup.offerings.iter().map(|offering| &offering.id));
+                let id = words.id("an item's id")?;
                 words.take("rarity");
                 Fiat::Give(who, id, words.maybe_number(range::RARITY)?.map(|rarity| rarity as u8))
             }

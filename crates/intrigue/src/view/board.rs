@@ -194,6 +194,10 @@ impl Intrigue {
         let social = [("status", sheet.status), ("honor", sheet.honor), ("glory", sheet.glory)];
         let modifiers =
             self.state.modifiers.iter().filter(|modifier| modifier.who == who).map(|modifier| self.describe(modifier));
+        let favour = |id: &String| match self.setup.offering(id) {
+            Some(offering) => format!("{} ({id}, rarity {})", offering.name, offering.rarity),
+            None => id.clone(),
+        };
         let rows = [
             ("Rings", join(Ring::ALL.iter().map(|&ring| format!("{ring} {}", sheet.ring(ring))).collect())),
             ("Skills", join(groups.chain(skills).collect())),
@@ -237,6 +241,8 @@ impl Intrigue {
             ("Items", join(self.held_by(who).map(|item| self.item_phrase(item)).collect())),
             ("Now", join(self.marks(who, true).into_iter().chain(modifiers).collect())),
             ("Lasting", self.what_lasts(who).join("; ")),
+            ("Wish", sheet.lore.wish.clone()),
+            ("Favours", join(sheet.lore.favours.iter().map(favour).collect())),
             ("True name", sheet.lore.true_name.clone()),
             ("Domain", sheet.lore.domain.clone()),
             ("Terms", sheet.lore.terms.clone()),

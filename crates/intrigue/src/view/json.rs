@@ -115,6 +115,7 @@ impl Intrigue {
                 "techniques": sheet.techniques, "elements": sheet.elements, "tainted": sheet.tainted,
                 "ghost": sheet.ghost, "place_of_power": sheet.place_of_power, "guise": lore.guise,
                 "true_name": lore.true_name, "domain": lore.domain, "terms": lore.terms, "notes": lore.notes,
+                "wish": lore.wish, "favours": lore.favours, "haunts": lore.haunts,
             }),
             attributes.into(),
             json!({

@@ -2,10 +2,10 @@
 
 mod effect;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use veilkeep_engine::{
-    Document, Error, Field, Fields, Game, Keyword, Live, MAX_CHARACTERS, Quiet, Sources, Text, Who, dice, fold, same,
+    Document, Error, Field, Fields, Game, Keyword, Lessons, Live, MAX_CHARACTERS, Packs, Quiet, Sources, Text, Who, dice, fold, same,
     tell,
 };
 
@@ -14,15 +14,13 @@ use crate::sheet::{Attribute, HouseRule, NATURAL, Setup, Sheet, TIER, TOKENS};
 use crate::state::{Combatant, MAX_INCHES, Mark, Phase, Point, Sight, State};
 use crate::{War, rule};
 
-const CORE_PACK: &str = include_str!("../../packs/core.toml");
+static CORE_PACK: LazyLock<Text> =
+    LazyLock::new(|| Text { name: "the core pack".into(), text: include_str!("../../packs/core.toml").into() });
 /// A player character's Inspiration at the start of a War, by Tier.
 const STARTING_TOKENS: [i32; 4] = [3, 4, 5, 7];
 
-pub(crate) fn open(sources: &Sources, earlier: &[War], cx: &mut Live) -> Result<War, Error> {
-    let document = Document::parse(&sources.scene)?;
-    let mut top = document.top();
-    top.for_game(War::RULES);
-    top.get("packs");
+/// A War with nobody in it yet, and the packs that it has been stocked from.
+fn set_stage<'a>(top: &mut Fields<'_>, packs: &'a [Text]) -> Result<(War, Packs<'a>), Error> {
     let mut setup = Setup {
         title: top.line("title").unwrap_or_else(|| "A War".into()),
         notes: top.line("notes").unwrap_or_default(),
@@ -30,14 +28,9 @@ pub(crate) fn open(sources: &Sources, earlier: &[War], cx: &mut Live) -> Result<
         sheets: Vec::new(),
         effects: Vec::new(),
     };
-    for pack in std::iter::once(&Text { name: "the core pack".into(), text: CORE_PACK.into() }).chain(&sources.packs) {
-        pack.read_pack(War::RULES, |top| effect::read_all(top, &mut setup.effects))?;
-    }
-    effect::read_all(&mut top, &mut setup.effects);
-    let recovery = top.get("recovery").map_or(Some(0), |field| match field.as_text() {
-        Some(word) if same(word, "full") => None,
-        _ => field.number(0..=MAX_AMOUNT),
-    });
+    let packs = Packs::parse(std::iter::once(&*CORE_PACK).chain(packs))?;
+    packs.read(War::RULES, |top| effect::read_all(top, &mut setup.effects));
+    effect::read_all(top, &mut setup.effects);
 
     let (schedule, combatants, uses, holds, traces, marks) = Default::default();
     let state = State {
@@ -52,12 +45,35 @@ pub(crate) fn open(sources: &Sources, earlier: &[War], cx: &mut Live) -> Result<
         traces,
         marks,
     };
-    let mut war = War { setup: Arc::new(setup), state };
+    let war = War { setup: Arc::new(setup), state, lessons: Lessons::read(top, rule::REFERENCE) };
+    packs.finish(|id, table| {
+        war.read_character(table, id, None, None);
+        // Whom it watches is judged in the scene that uses it.
+        table.line("trained_eye");
+        table.list("conditions").iter().for_each(|condition| _ = condition.text());
+    })?;
+    Ok((war, packs))
+}
+
+pub(crate) fn check_packs(packs: &[Text]) -> Result<(), Error> {
+    set_stage(&mut Document::parse(&Text::default())?.top(), packs).map(drop)
+}
+
+pub(crate) fn open(sources: &Sources, earlier: &[War], cx: &mut Live) -> Result<War, Error> {
+    let document = Document::parse(&sources.scene)?;
+    let mut top = document.top();
+    top.for_game(War::RULES);
+    top.get("packs");
+    let (mut war, packs) = set_stage(&mut top, &sources.packs)?;
+    let recovery = top.get("recovery").map_or(Some(0), |field| match field.as_text() {
+        Some(word) if same(word, "full") => None,
+        _ => field.number(0..=MAX_AMOUNT),
+    });
     let cast = top.need("characters");
     let mut tables: Vec<_> = cast
         .iter()
         .flat_map(|cast| cast.entries(MAX_CHARACTERS))
-        .filter_map(|field| war.enlist(field, earlier, recovery, cx))
+        .filter_map(|field| war.enlist(packs.character(field), earlier, recovery, cx))
         .collect();
     for (who, table) in &mut tables {
         let watched =
@@ -92,12 +108,12 @@ impl War {
     /// Adds one of the scene's characters, as their latest War left them if they were in one.
     fn enlist<'a>(
         &mut self,
-        field: Field<'a>,
+        mut table: Fields<'a>,
         earlier: &[Self],
         recovery: Option<i32>,
         cx: &mut Live,
     ) -> Option<(Who, Fields<'a>)> {
-        let (id, mut table) = (field.id(), field.table());
+        let (id, field) = (table.whole.id(), table.whole);
         let name = field.peek("name").and_then(|name| name.line());
         let is_them = |sheet: &Sheet| {
             veilkeep_engine::is_same_character((&sheet.id, &sheet.name, sheet.player), &id, name.as_deref())
@@ -112,6 +128,8 @@ impl War {
             let knows = war.sheet(was).knows.iter().map(|&effect| self.adopt(war.effect(effect))).collect();
             Sheet { id: id.clone(), knows, ..war.sheet(was).clone() }
         });
+        // A ready character is whole, and a mistyped one should be one fault and not eight.
+        let base = base.or_else(|| field.peek("like").map(|_| Sheet::new(&id)));
         let (sheet, mut combatant) = self.read_character(&mut table, &id, base, None);
         if let Some((war, was)) = before {
             combatant.wear = war.combatant(was).wear.map(|wear| (wear - recovery.unwrap_or(wear)).max(0));

@@ -1,0 +1,174 @@
+//! The party's file, cleared of any encounter, and the writing of a plot into it.
+
+use serde_json::Value as Json;
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
+use veilkeep_engine::{Document, Error, Game, Keyword, Sources, Text, did_you_mean, fold, numbered, same};
+use veilkeep_intrigue::{Intrigue, Place};
+
+use super::plot::Plot;
+use crate::content::Shelf;
+use crate::games::Rules;
+
+/// The keys of an old encounter that a plot does not write over.
+const CLEARED: [&str; 7] = ["start", "conflict", "ground", "barrier", "objectives", "lessons", "omens"];
+
+/// One of the party.
+#[derive(Clone)]
+pub struct Member {
+    pub id: String,
+    pub name: String,
+    pub possessed: bool,
+}
+
+/// A scene that lacks only its plot.
+pub struct Draft {
+    document: DocumentMut,
+    /// The ids of the characters kept.
+    cast: Vec<String>,
+    pub party: Vec<Member>,
+    pub place: String,
+    /// The id of the party's objective.
+    pub aim: String,
+    /// The party's own packs, and those that a plot draws on.
+    pub packs: Vec<Text>,
+}
+
+/// `key` as the file spells it, since capitals and accents do not tell keys apart.
+fn spelt(table: &dyn TableLike, key: &str) -> String {
+    table.iter().map(|(written, _)| written).find(|written| same(written, key)).unwrap_or(key).into()
+}
+
+/// Sets a key where it stands, so that the comment above it stays.
+fn set(table: &mut dyn TableLike, key: &str, value: impl Into<Value>) {
+    *table.entry(&spelt(table, key)).or_insert(Item::None) = Item::Value(value.into());
+}
+
+/// The table under `key`, which is made if there is none. The file has been read as a scene, so it is no other value.
+fn section<'a>(table: &'a mut dyn TableLike, key: &str) -> &'a mut dyn TableLike {
+    let (key, mut new) = (spelt(table, key), Table::new());
+    new.set_implicit(true);
+    if !table.contains_key(&key) {
+        table.insert(&key, Item::Table(new));
+    }
+    table.get_mut(&key).and_then(Item::as_table_like_mut).expect("a scene's sections are tables")
+}
+
+/// The characters of the party's file, as the game has them.
+fn read_cast(file: &Text, shelf: Shelf) -> Result<Vec<(String, Json)>, Error> {
+    let rules = Document::parse(file)?.whole().peek("rules").and_then(|rules| Rules::named(rules.as_text()?));
+    if rules == Some(Rules::War) {
+        return Err(Error::Input(format!("The generator makes Otherworldly Encounters, and {} is a War.", file.name)));
+    }
+    let sources = Sources::with_packs(file.clone(), shelf.finder())?;
+    let state = veilkeep_engine::Table::<Intrigue>::open(&sources, &[], 0)?.game().json();
+    Ok(state["characters"].as_object().cloned().into_iter().flatten().collect())
+}
+
+impl Draft {
+    pub fn new(file: &Text, shelf: Shelf, place: &str) -> Result<Self, Error> {
+        let Some(place) = Place::named(place) else {
+            let hint = did_you_mean(place, Place::ALL.iter().map(|place| place.word()));
+            return Err(Error::Input(format!("There is no place `{place}`.{hint}")));
+        };
+        let text = file.text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let mut party = read_cast(&Text { name: file.name.clone(), text: text.clone() }, shelf)?;
+        let mut document: DocumentMut = text.parse().map_err(|why| Error::Input(format!("{}: {why}", file.name)))?;
+        let top = document.as_table_mut();
+        for key in CLEARED {
+            top.remove(&spelt(top, key));
+        }
+        set(top, "rules", Intrigue::RULES);
+        add_packs(top);
+
+        let characters = section(top, "characters");
+        party.retain(|(id, one)| one["kind"] == "mortal" && one["present"] == true && characters.contains_key(id));
+        if party.iter().any(|(_, one)| one["player"] == true) {
+            party.retain(|(_, one)| one["player"] == true);
+        }
+        if party.is_empty() {
+            return Err(Error::Input(format!("There is no mortal in {} to make a party of.", file.name)));
+        }
+        let cast = keep_party(characters, &party);
+        let member = |(id, one): (String, Json)| Member {
+            name: one["name"].as_str().unwrap_or(&id).into(),
+            possessed: one["possessed_by"].is_string(),
+            id,
+        };
+        let scene = Text { name: file.name.clone(), text: document.to_string() };
+        Ok(Self {
+            packs: Sources::with_packs(scene, shelf.finder())?.packs,
+            party: party.into_iter().map(member).collect(),
+            place: place.word().into(),
+            aim: free(&cast, "aim"),
+            document,
+            cast,
+        })
+    }
+
+    /// The scene file for `plot`.
+    pub fn write(&self, plot: &Plot, omens: &[String]) -> String {
+        let (mut document, spirit) = (self.document.clone(), &plot.spirit);
+        let (top, id) = (document.as_table_mut(), free(&self.cast, &spirit.id));
+        let mut notes = vec![plot.premise()];
+        notes.extend((!spirit.wish.is_empty()).then(|| format!("Its wish: {}", spirit.wish)));
+        notes.extend(omens.iter().map(|omen| format!("An omen: {omen}")));
+        set(top, "title", &spirit.name);
+        set(top, "notes", notes.join("\n") + "\n");
+        set(top, "place", &self.place);
+        set(top, "domain", &spirit.domain);
+        set(top, "complications", Array::from_iter([plot.complication.0]));
+
+        let character = section(section(top, "characters"), &id);
+        set(character, "like", &spirit.id);
+        // What the forecast saw is this spirit, and not one of its name that a campaign has sealed or bargained with.
+        set(character, "fresh", true);
+
+        let aim = section(section(top, "objectives"), &self.aim);
+        set(aim, "kind", plot.aim);
+        set(aim, "target", &id);
+        set(aim, "pursuers", self.party.iter().map(|member| &member.id).collect::<Array>());
+        set(aim, "revealed", true);
+        match plot.need {
+            // A head start leaves the formula at work, but a bar that opens half full looks absurd.
+            Some((need, formula)) if need > formula || 2 * need <= formula => set(aim, "difficulty", i64::from(need)),
+            Some((need, formula)) if need < formula => set(aim, "momentum", i64::from(formula - need)),
+            _ => {}
+        }
+        let threat = section(section(top, "objectives"), &free(&self.cast, "threat"));
+        set(threat, "kind", plot.threat.0);
+        set(threat, "target", &plot.threat.1.id);
+        set(threat, "pursuers", Array::from_iter([&id]));
+        document.to_string()
+    }
+}
+
+fn free(cast: &[String], wanted: &str) -> String {
+    numbered(wanted, |id| cast.iter().any(|taken| same(taken, id)))
+}
+
+/// Names the packs that a plot draws on, ahead of the party's own so that those still override them.
+fn add_packs(top: &mut Table) {
+    let named: Vec<String> = match top.get(&spelt(top, "packs")).and_then(Item::as_value) {
+        Some(Value::Array(names)) => names.iter().filter_map(Value::as_str).map(Into::into).collect(),
+        lone => lone.and_then(Value::as_str).map(Into::into).into_iter().collect(),
+    };
+    let missing = ["spirits", "omens"].into_iter().filter(|pack| !named.iter().any(|name| same(name, pack)));
+    set(top, "packs", missing.chain(named.iter().map(String::as_str)).collect::<Array>());
+}
+
+/// Removes everyone but the party and the spirits that it is tied to, who wait offstage. Gives the ids kept.
+fn keep_party(characters: &mut dyn TableLike, party: &[(String, Json)]) -> Vec<String> {
+    let ties = party.iter().flat_map(|(_, one)| ["knows_names", "cursed_by", "possessed_by"].map(|key| &one[key]));
+    let ties = ties.flat_map(|tie| tie.as_array().map_or(std::slice::from_ref(tie), Vec::as_slice));
+    let tied: Vec<String> = ties.filter_map(Json::as_str).map(fold).collect();
+    let mut cast: Vec<String> = characters.iter().map(|(id, _)| id.into()).collect();
+    for other in cast.iter().filter(|id| party.iter().all(|(member, _)| member != *id)) {
+        if tied.contains(&fold(other)) {
+            set(section(characters, other), "present", false);
+        } else {
+            characters.remove(other);
+        }
+    }
+    cast.retain(|id| characters.contains_key(id));
+    cast
+}
