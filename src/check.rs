@@ -74,7 +74,10 @@ fn check_pack(file: &str, text: &Text, shelf: Shelf) -> Result<Verdict, Error> {
         json[key] = entries.into();
         held.push(count(entries, noun));
     }
-    Ok((json, format!("{file} is a sound pack, with {}.\n", if held.is_empty() { "nothing".into() } else { list(held) })))
+    Ok((
+        json,
+        format!("{file} is a sound pack, with {}.\n", if held.is_empty() { "nothing".into() } else { list(held) }),
+    ))
 }
 
 fn check(file: &str, args: &Args) -> Result<Verdict, Error> {

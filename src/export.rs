@@ -55,11 +55,9 @@ impl Recap {
         for made in campaign.moves(scene)? {
             // A move that opens with dice finishes a check that an earlier one began.
             in_move &= made.joined || made.events.first().is_some_and(|event| event.weight == Weight::Detail);
-            for event in made
-                .events
-                .into_iter()
-                .filter(|event| (event.public || !players) && !matches!(event.weight, Weight::Detail | Weight::Turn | Weight::Lesson))
-            {
+            for event in made.events.into_iter().filter(|event| {
+                (event.public || !players) && !matches!(event.weight, Weight::Detail | Weight::Turn | Weight::Lesson)
+            }) {
                 let Some((_, moves)) = parts.last_mut().filter(|_| event.weight != Weight::Heading) else {
                     parts.push((event.text, Vec::new()));
                     in_move = false;

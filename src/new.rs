@@ -84,7 +84,8 @@ pub fn run(args: &Args, out: Output) -> Result<(), Error> {
     let seed = args.seed.unwrap_or_else(|| rand::random::<u32>().into());
     let proposal = args.place.as_deref().map(|place| propose(args, place, seed)).transpose()?;
     let text = proposal.as_ref().map_or_else(|| starter(args), |proposal| Ok(&proposal.text))?;
-    let file = args.file.as_deref().map(|path| write_new(path, text).map(|()| path.display().to_string())).transpose()?;
+    let file =
+        args.file.as_deref().map(|path| write_new(path, text).map(|()| path.display().to_string())).transpose()?;
     let mut json = json!({ "file": file, "text": text });
     let mut told = String::new();
     if let Some(Proposal { chance, summary, .. }) = &proposal {

@@ -84,6 +84,8 @@ impl Draft {
         party.retain(|(id, one)| one["kind"] == "mortal" && one["present"] == true && characters.contains_key(id));
         if party.iter().any(|(_, one)| one["player"] == true) {
             party.retain(|(_, one)| one["player"] == true);
+        } else {
+            party.iter().for_each(|(id, _)| set(section(characters, id), "player", true));
         }
         if party.is_empty() {
             return Err(Error::Input(format!("There is no mortal in {} to make a party of.", file.name)));

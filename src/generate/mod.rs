@@ -20,9 +20,9 @@ pub const READY_PARTY: &str = include_str!("../../content/templates/party.toml")
 /// A chance this near the wanted one will do.
 const NEAR: f64 = 0.03;
 /// How many plots are drawn, and how many of them may be tuned.
-const PLOTS: (usize, usize) = (14, 6);
+const PLOTS: (usize, usize) = (24, 4);
 /// Playouts to sort plots, to tune one, and for the figure that is reported.
-const RUNS: (u64, u64, u64) = (128, 512, 2048);
+const RUNS: (u64, u64, u64) = (96, 384, 2048);
 /// A scene that is usually decided in these rounds has room to turn, and does not drag.
 const GOOD_LENGTH: std::ops::RangeInclusive<u32> = 3..=7;
 
@@ -81,7 +81,7 @@ impl Attempt {
         let rounds = self.forecast.median_round().unwrap_or(0);
         let poor_length = rounds.abs_diff(rounds.clamp(*GOOD_LENGTH.start(), *GOOD_LENGTH.end())).min(3);
         let bent = self.plot.need.map_or(0, |(need, formula)| need.abs_diff(formula));
-        self.miss.abs() + 0.02 * f64::from(poor_length) + 0.002 * f64::from(bent.min(10))
+        self.miss.abs() + 0.02 * f64::from(poor_length) + 0.003 * f64::from(bent.min(15))
     }
 }
 

@@ -255,7 +255,7 @@ impl<'a> Field<'a> {
         for (entry, inherited) in own.chain(inherited) {
             if inherited && let Some(own) = entries.iter_mut().find(|own| same(own.key, entry.key)) {
                 *own = own.over(entry);
-            } else            if entries.len() == most {
+            } else if entries.len() == most {
                 entry.fault(format!("`{}` can hold at most {most} entries.", self.key));
                 break;
             } else if seen.insert(fold(entry.key)) {

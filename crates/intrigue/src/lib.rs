@@ -55,7 +55,8 @@ pub use dice::{DieKind, Face, MAX_DICE, Pool, Symbols};
 use serde::{Deserialize, Serialize};
 pub use setup::Place;
 use veilkeep_engine::{
-    Board, Error, Explanation, Game, Help, Lessons, Live, Panel, RuleText, Ruling, Seat, Sources, Text, Waiting, Who, Words,
+    Board, Error, Explanation, Game, Help, Lessons, Live, Panel, RuleText, Ruling, Seat, Sources, Text, Waiting, Who,
+    Words,
 };
 
 use crate::command::{Fiat, Number, Order};

@@ -52,7 +52,8 @@ use std::sync::Arc;
 pub use command::Command;
 use serde::{Deserialize, Serialize};
 use veilkeep_engine::{
-    Board, Error, Explanation, Game, Help, Lessons, Live, Panel, RuleText, Ruling, Seat, Sources, Text, Waiting, Who, Words,
+    Board, Error, Explanation, Game, Help, Lessons, Live, Panel, RuleText, Ruling, Seat, Sources, Text, Waiting, Who,
+    Words,
 };
 
 /// A War at one moment.

@@ -147,7 +147,13 @@ impl Intrigue {
         }
     }
 
-    pub(super) fn read_cast(&mut self, characters: Option<Field<'_>>, packs: &Packs<'_>, earlier: &[Self], cx: &mut Live) {
+    pub(super) fn read_cast(
+        &mut self,
+        characters: Option<Field<'_>>,
+        packs: &Packs<'_>,
+        earlier: &[Self],
+        cx: &mut Live,
+    ) {
         let mut roster = Roster::new(earlier);
         let mut tables = Vec::new();
         for field in characters.iter().flat_map(|all| all.entries(MAX_CHARACTERS)) {

@@ -8,7 +8,9 @@ mod pack;
 use std::sync::{Arc, LazyLock};
 
 pub use character::Newcomer;
-use veilkeep_engine::{Document, Error, Field, Fields, Game, Keyword, Lessons, Live, MAX_CHARACTERS, Packs, Sources, Text, Who, tell};
+use veilkeep_engine::{
+    Document, Error, Field, Fields, Game, Keyword, Lessons, Live, MAX_CHARACTERS, Packs, Sources, Text, Who, tell,
+};
 
 use crate::command::Ground;
 use crate::objective::Kind;

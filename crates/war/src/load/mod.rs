@@ -5,8 +5,8 @@ mod effect;
 use std::sync::{Arc, LazyLock};
 
 use veilkeep_engine::{
-    Document, Error, Field, Fields, Game, Keyword, Lessons, Live, MAX_CHARACTERS, Packs, Quiet, Sources, Text, Who, dice, fold, same,
-    tell,
+    Document, Error, Field, Fields, Game, Keyword, Lessons, Live, MAX_CHARACTERS, Packs, Quiet, Sources, Text, Who,
+    dice, fold, same, tell,
 };
 
 use crate::effect::MAX_AMOUNT;
