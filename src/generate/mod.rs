@@ -76,12 +76,14 @@ struct Attempt {
 }
 
 impl Attempt {
-    /// Its miss, and something more for a poor length and for each point by which the rules' own number is bent.
+    /// Its miss, and something more for a poor length and for bending the rules' own number.
     fn flaw(&self) -> f64 {
         let rounds = self.forecast.median_round().unwrap_or(0);
         let poor_length = rounds.abs_diff(rounds.clamp(*GOOD_LENGTH.start(), *GOOD_LENGTH.end())).min(3);
         let bent = self.plot.need.map_or(0, |(need, formula)| need.abs_diff(formula));
-        self.miss.abs() + 0.02 * f64::from(poor_length) + 0.003 * f64::from(bent.min(15))
+        // The chance is what was asked for, so past a near miss it outweighs the rest.
+        let miss = self.miss.abs() + 3.0 * (self.miss.abs() - NEAR).max(0.0);
+        miss + 0.02 * f64::from(poor_length) + 0.008 * f64::from(bent).sqrt()
     }
 }
 

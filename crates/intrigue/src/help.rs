@@ -159,7 +159,7 @@ veilkeep_engine::help! {
             => "Gives someone a true name."
             e.g. "teach sayo heron"
         "give WHO ITEM [RARITY]"
-            => "Gives someone an item."
+            => "Gives someone an item. A pack's offering brings its own name and rarity."
             e.g. "give daigo plum-wine 3"
         "omen [RING] [PLACE]"
             => "Draws a line of foreshadowing."
