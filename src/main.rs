@@ -7,12 +7,14 @@ mod export;
 mod foresee;
 mod games;
 mod generate;
+mod import;
 mod new;
 mod odds;
 mod output;
 mod play;
 mod reference;
 mod scene;
+mod schema;
 mod table;
 mod web;
 
@@ -55,6 +57,8 @@ enum Command {
     New(new::Args),
     /// Check scenes and packs.
     Check(check::Args),
+    /// Bring characters in from Foundry VTT or Paper Blossoms.
+    Import(import::Args),
     /// List, rename, copy, delete and restore a campaign's scenes.
     Campaign(campaign::Args),
     /// Write a recap, or the whole campaign as JSON.
@@ -63,6 +67,8 @@ enum Command {
     Rules(reference::RulesArgs),
     /// List the commands of the table.
     Commands(reference::CommandsArgs),
+    /// Print the JSON Schema of a game's scene files.
+    Schema(schema::Args),
 }
 
 fn run(command: Option<Command>, out: Output) -> Result<(), Failure> {
@@ -76,10 +82,12 @@ fn run(command: Option<Command>, out: Output) -> Result<(), Failure> {
         Some(Command::Odds(args)) => odds::run(&args, out),
         Some(Command::New(args)) => new::run(&args, out),
         Some(Command::Check(args)) => check::run(&args, out),
+        Some(Command::Import(args)) => import::run(&args, out),
         Some(Command::Campaign(args)) => campaign::run(&args, out),
         Some(Command::Export(args)) => export::run(&args, out),
         Some(Command::Rules(args)) => reference::rules(&args, out),
         Some(Command::Commands(args)) => reference::commands(&args, out),
+        Some(Command::Schema(args)) => schema::run(&args, out),
     }
     .map_err(Failure::from)
 }

@@ -13,6 +13,7 @@ mod routes;
 mod seats;
 mod sitting;
 mod socket;
+mod workshop;
 
 use std::future::IntoFuture;
 use std::net::{Ipv4Addr, SocketAddr};

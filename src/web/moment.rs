@@ -175,7 +175,9 @@ impl<G: Screen> Questions for Moment<G> {
         let outlook = game.outlook(&mut Words::new(&order.lines[0]), gm).filter(|_| order.lines.len() == 1);
         Ok(match order.rehearse(game) {
             Ok((_, Rehearsal { warnings, events })) => {
-                let told = events.iter().filter(|event| (gm || event.public) && !matches!(event.weight, Weight::Detail | Weight::Lesson));
+                let told = events
+                    .iter()
+                    .filter(|event| (gm || event.public) && !matches!(event.weight, Weight::Detail | Weight::Lesson));
                 let outcome: Vec<&str> = told.map(|event| event.text.as_str()).collect();
                 json!({ "outlook": outlook, "warnings": warnings, "outcome": outcome, "refusal": null })
             }

@@ -52,6 +52,7 @@ pub fn router(server: Shared) -> Router {
         .route("/api/export", get(export))
         .route("/api/seats", get(list_seats).post(change_seats))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .merge(super::workshop::routes())
         .fallback(asset)
         .layer(middleware::from_fn_with_state(server.clone(), guard::check))
         .with_state(server)

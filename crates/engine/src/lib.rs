@@ -15,6 +15,7 @@ mod pack;
 mod playout;
 mod rule;
 mod scene;
+pub mod schema;
 mod screen;
 mod table;
 mod terms;
@@ -32,9 +33,9 @@ pub use names::{Keyword, Play, capital, count, did_you_mean, fold, list, numbere
 pub use pack::{Finder, Packs, Sources};
 pub use playout::{Length, Lever, Measure, Playable, Suggestion};
 pub use rule::{Rule, RuleText, Source};
+pub use scene::{Document, Field, Fields, MAX_FILE_BYTES, Text, inline};
 pub use screen::{Chance, Dossier, Edit, Figure, Handful, Outlook, Prompt, Screen, handles};
 pub use table::{Rehearsal, Table, rehearse};
-pub use scene::{Document, Field, Fields, MAX_FILE_BYTES, Text, inline};
 pub use terms::{Explanation, Terms};
 pub use who::{Group, MAX_CHARACTERS, Seat, Who, is_same_character};
 pub use words::{Change, MAX_LINE_BYTES, Words, strip_comment};

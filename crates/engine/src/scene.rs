@@ -367,7 +367,11 @@ impl Drop for Fields<'_> {
     fn drop(&mut self) {
         for field in &self.unread {
             let key = field.key.escape_debug();
-            field.note(|| format!("Unknown key `{key}`.{}", did_you_mean(field.key, &self.asked)), None);
+            let hint = || match did_you_mean(field.key, &self.asked) {
+                none if none.is_empty() => format!(" Choose from: {}.", self.asked.join(", ")),
+                hint => hint,
+            };
+            field.note(|| format!("Unknown key `{key}`.{}", hint()), None);
         }
     }
 }

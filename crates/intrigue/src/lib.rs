@@ -37,6 +37,7 @@ mod play;
 mod round;
 mod rule;
 mod scene;
+mod schema;
 mod screen;
 mod secret;
 mod setup;
@@ -53,8 +54,11 @@ use std::sync::Arc;
 
 pub use command::Command;
 pub use dice::{DieKind, Face, MAX_DICE, Pool, Symbols};
+pub use schema::schema;
 use serde::{Deserialize, Serialize};
 pub use setup::Place;
+pub use sheet::{Attribute, MAX_LISTED, MAX_TRAITS, Ring, Skill, SkillGroup, TraitKind, range};
+pub use state::Condition;
 use veilkeep_engine::{
     Board, Error, Explanation, Game, Help, Lessons, Live, Panel, RuleText, Ruling, Seat, Sources, Text, Waiting, Who,
     Words,

@@ -4,36 +4,52 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
-use veilkeep_engine::{Keyword, Play, keywords};
+use veilkeep_engine::{Keyword, Play, keywords, same};
 
 use crate::setup::Place;
 
 /// The composure of someone whom nothing can Compromise.
 pub const UNLIMITED: i32 = 9999;
 
+/// The most traits on one sheet.
+pub const MAX_TRAITS: usize = 100;
+/// The most items, and the most learned techniques, that a file can give one character.
+pub const MAX_LISTED: usize = 500;
+
 /// What scene files and `set` accept.
 pub mod range {
     use super::RangeInclusive;
 
+    /// A ring, and Void points.
     pub const RING: RangeInclusive<i32> = 0..=15;
+    /// A skill or a skill group.
     pub const SKILL: RangeInclusive<i32> = 0..=10;
+    /// A conflict rank or a school rank.
     pub const RANK: RangeInclusive<i32> = 0..=50;
+    /// Honor, glory and status.
     pub const SOCIAL: RangeInclusive<i32> = 0..=100;
+    /// A change to a TN or an attribute.
     pub const MODIFIER: RangeInclusive<i32> = -20..=20;
+    /// An item's rarity.
     pub const RARITY: RangeInclusive<i32> = 0..=50;
+    /// A target number.
     pub const TN: RangeInclusive<i32> = 1..=99;
+    /// Attributes, strife, momentum and other counts.
     pub const AMOUNT: RangeInclusive<i32> = 0..=999;
 }
 
 keywords! {
+    /// One of the five rings.
     pub enum Ring { Air = "air", Earth = "earth", Fire = "fire", Water = "water", Void = "void" }
 }
 
 keywords! {
+    /// What an NPC has in place of skills.
     pub enum SkillGroup { Artisan = "artisan", Martial = "martial", Scholar = "scholar", Social = "social", Trade = "trade" }
 }
 
 keywords! {
+    /// A skill.
     pub enum Skill {
         Aesthetics = "aesthetics", Composition = "composition", Design = "design", Smithing = "smithing",
         Fitness = "fitness", Melee = "melee", Ranged = "ranged", Unarmed = "unarmed", Meditation = "meditation",
@@ -47,6 +63,7 @@ keywords! {
 }
 
 impl Skill {
+    /// The skills that can Persuade.
     pub const SOCIAL: [Self; 4] = [Self::Command, Self::Courtesy, Self::Games, Self::Performance];
 
     /// The status rank, beside one's own, of those whom this skill Persuades more easily.
@@ -59,6 +76,7 @@ impl Skill {
         }
     }
 
+    /// The group that it belongs to.
     #[inline]
     pub fn group(self) -> SkillGroup {
         use Skill::*;
@@ -73,6 +91,7 @@ impl Skill {
 }
 
 keywords! {
+    /// A number that the rings give, unless the sheet does.
     pub enum Attribute { Composure = "composure", Endurance = "endurance", Focus = "focus", Vigilance = "vigilance" }
 }
 
@@ -81,6 +100,7 @@ keywords! {
 }
 
 keywords! {
+    /// The kinds of advantage and disadvantage.
     pub enum TraitKind { Distinction = "distinction", Adversity = "adversity", Passion = "passion", Anxiety = "anxiety" }
 }
 
@@ -116,11 +136,24 @@ pub struct Sheet {
     pub other_names: Vec<String>,
     pub traits: Vec<(String, TraitKind)>,
     pub techniques: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub learned: Vec<Learned>,
     pub elements: Vec<Ring>,
     pub tainted: bool,
     pub ghost: bool,
     pub place_of_power: bool,
     pub lore: Lore,
+}
+
+/// A technique as a character sheet lists it. It can be used once a scene or pack defines one with its id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Learned {
+    pub id: String,
+    pub name: String,
+    /// Such as "shuji" or "kata".
+    pub category: Option<String>,
+    pub ring: Option<Ring>,
+    pub rank: Option<i32>,
 }
 
 /// What there is to find out about a spirit.
@@ -169,6 +202,7 @@ impl Sheet {
             other_names: Vec::new(),
             traits: Vec::new(),
             techniques: Vec::new(),
+            learned: Vec::new(),
             elements: Vec::new(),
             tainted: false,
             ghost: false,
@@ -197,6 +231,16 @@ impl Sheet {
     pub fn group(&self, group: SkillGroup) -> u8 {
         let members = Skill::ALL.iter().filter(|skill| skill.group() == group);
         self.groups[group as usize].or_else(|| members.map(|&skill| self.skill(skill)).max()).unwrap_or(0)
+    }
+
+    /// The ids of all their techniques, whether or not anything defines them.
+    pub fn technique_ids(&self) -> impl Iterator<Item = &String> + Clone {
+        let learned = self.learned.iter().map(|learned| &learned.id);
+        self.techniques.iter().chain(learned.filter(|id| !self.techniques.iter().any(|listed| same(listed, id))))
+    }
+
+    pub fn knows_technique(&self, id: &str) -> bool {
+        self.technique_ids().any(|known| same(known, id))
     }
 
     pub fn higher_rank(&self) -> i32 {

@@ -9,6 +9,7 @@ use crate::pact::Pact;
 use crate::sheet::{Ring, Sheet};
 
 keywords! {
+    /// A condition that an intrigue tracks.
     pub enum Condition {
         Afflicted = "afflicted", Attacking = "attacking", Centered = "centered", Dazed = "dazed",
         Emboldened = "emboldened", Silenced = "silenced",

@@ -7,29 +7,37 @@ use crate::sheet::{Attribute, Ring, Skill, range};
 use crate::state::Condition;
 use crate::{Intrigue, rule};
 
+impl Attribute {
+    /// What the formula gives for these rings, which are in the order of [`Ring`].
+    #[inline(always)]
+    pub fn formula<T: Terms>(self, rings: &[u8; 5]) -> T {
+        let (a, b) = match self {
+            Self::Composure => (Ring::Earth, Ring::Water),
+            Self::Endurance => (Ring::Earth, Ring::Fire),
+            Self::Focus => (Ring::Air, Ring::Fire),
+            Self::Vigilance => (Ring::Air, Ring::Water),
+        };
+        let (first, second) = (rings[a as usize], rings[b as usize]);
+        let sum = i32::from(first) + i32::from(second);
+        let rings = || format!("{a} {first} + {b} {second}");
+        let mut terms = T::default();
+        match self {
+            Self::Focus => terms.term(sum, rings),
+            Self::Vigilance => terms.term((sum + 1) / 2, || format!("half of {}, rounded up", rings())),
+            _ => terms.term(2 * sum, || format!("twice ({})", rings())),
+        }
+        terms
+    }
+}
+
 impl Intrigue {
     /// An attribute as the sheet alone gives it.
     #[inline(always)]
     pub(crate) fn on_sheet<T: Terms>(&self, who: Who, attribute: Attribute) -> T {
         let sheet = self.sheet(who);
+        let Some(given) = sheet.given[attribute as usize] else { return attribute.formula(&sheet.rings) };
         let mut terms = T::default();
-        if let Some(given) = sheet.given[attribute as usize] {
-            terms.term(given, || "given in the profile".into());
-        } else {
-            let (a, b) = match attribute {
-                Attribute::Composure => (Ring::Earth, Ring::Water),
-                Attribute::Endurance => (Ring::Earth, Ring::Fire),
-                Attribute::Focus => (Ring::Air, Ring::Fire),
-                Attribute::Vigilance => (Ring::Air, Ring::Water),
-            };
-            let sum = i32::from(sheet.ring(a) + sheet.ring(b));
-            let rings = || format!("{a} {} + {b} {}", sheet.ring(a), sheet.ring(b));
-            match attribute {
-                Attribute::Focus => terms.term(sum, rings),
-                Attribute::Vigilance => terms.term((sum + 1) / 2, || format!("half of {}, rounded up", rings())),
-                _ => terms.term(2 * sum, || format!("twice ({})", rings())),
-            }
-        }
+        terms.term(given, || "given in the profile".into());
         terms
     }
 

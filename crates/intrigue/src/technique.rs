@@ -1,7 +1,7 @@
 //! Shūji and other techniques: a check, and effects from a closed list.
 
 use serde::{Deserialize, Serialize};
-use veilkeep_engine::{Context, Ruling, count, keywords, refuse, require, same, tell};
+use veilkeep_engine::{Context, Ruling, count, keywords, refuse, require, tell};
 
 use crate::check::Check;
 use crate::command::{Action, Attempt};
@@ -65,7 +65,7 @@ impl Intrigue {
     pub(crate) fn ensure_technique_is_legal(&self, id: u16, attempt: &Attempt, cx: &mut impl Context) -> Ruling {
         let (technique, rule) = (self.technique(id), rule::TECHNIQUE_ACTION);
         let (name, stance) = (self.name(attempt.who), self.state.characters[attempt.who].stance);
-        let known = self.sheet(attempt.who).techniques.iter().any(|known| same(known, &technique.id));
+        let known = self.sheet(attempt.who).knows_technique(&technique.id);
         require!(cx, known, rule, "{name} does not know {}.", technique.name);
         if let Some(ring) = technique.ring {
             require!(

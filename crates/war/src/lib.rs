@@ -40,6 +40,7 @@ mod range;
 mod resist;
 mod roll;
 mod rule;
+mod schema;
 mod screen;
 mod secret;
 mod sheet;
@@ -51,6 +52,7 @@ mod view;
 use std::sync::Arc;
 
 pub use command::Command;
+pub use schema::schema;
 use serde::{Deserialize, Serialize};
 use veilkeep_engine::{
     Board, Error, Explanation, Game, Help, Lessons, Live, Panel, RuleText, Ruling, Seat, Sources, Text, Waiting, Who,

@@ -152,7 +152,7 @@ impl Intrigue {
             .other_names
             .extend(old.knows_names.iter().map(|spirit| before.sheet(spirit).identity.clone()));
         for technique in
-            before.setup.techniques.iter().filter(|technique| before.sheet(was).techniques.contains(&technique.id))
+            before.setup.techniques.iter().filter(|technique| before.sheet(was).knows_technique(&technique.id))
         {
             if !self.setup.techniques.iter().any(|known| same(&known.id, &technique.id)) {
                 self.setup_mut().techniques.push(technique.clone());

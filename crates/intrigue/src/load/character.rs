@@ -4,7 +4,7 @@ use veilkeep_engine::{Field, Fields, Keyword, Live, MAX_CHARACTERS, Packs, Who, 
 
 use super::carry::Roster;
 use crate::setup::{Label, MAX_ITEMS, Setup};
-use crate::sheet::{Attribute, Ring, Sheet, Skill, SkillGroup, UNLIMITED, range};
+use crate::sheet::{Attribute, Learned, MAX_LISTED, MAX_TRAITS, Ring, Sheet, Skill, SkillGroup, UNLIMITED, range};
 use crate::state::{Character, Curse, Fact, Item, Possession};
 use crate::{Intrigue, rule};
 
@@ -90,9 +90,24 @@ pub fn read_sheet(table: &mut Fields<'_>, mut sheet: Sheet) -> Sheet {
     let read_trait = |field: &Field<'_>| Some((field.id(), field.keyword()?));
     replace(
         &mut sheet.traits,
-        table.get("traits").map(|traits| traits.entries(100).iter().filter_map(read_trait).collect()),
+        table.get("traits").map(|traits| traits.entries(MAX_TRAITS).iter().filter_map(read_trait).collect()),
+    );
+    replace(
+        &mut sheet.learned,
+        table.get("learned").map(|all| all.entries(MAX_LISTED).iter().map(read_learned).collect()),
     );
     sheet
+}
+
+fn read_learned(field: &Field<'_>) -> Learned {
+    let (id, mut table) = (field.id(), field.table());
+    Learned {
+        name: table.line("name").unwrap_or_else(|| id.clone()),
+        category: table.line("type"),
+        ring: table.keyword("ring"),
+        rank: table.number("rank", range::RANK),
+        id,
+    }
 }
 
 fn read_item(field: &Field<'_>, setup: &Setup) -> (Label, Item) {
@@ -135,7 +150,8 @@ impl Intrigue {
             }
         }
         let room = MAX_ITEMS.saturating_sub(self.state.items.len());
-        let items = table.entries("items", room.min(500)).iter().map(|item| read_item(item, &self.setup)).collect();
+        let items =
+            table.entries("items", room.min(MAX_LISTED)).iter().map(|item| read_item(item, &self.setup)).collect();
         Newcomer { sheet, character, items }
     }
 

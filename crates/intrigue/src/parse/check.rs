@@ -122,8 +122,7 @@ impl Intrigue {
                 }
             }
             Verb::Use => {
-                let techniques = self.setup.techniques.iter().zip(0..).map(|(technique, id)| (&technique.id, id));
-                attempt.action = Action::Technique(words.need("a technique", |words| words.choose(techniques))?);
+                attempt.action = Action::Technique(self.read_technique(who, words)?);
                 attempt.targets = self.read_targets_after("on", words)?;
             }
             Verb::Attempt | Verb::Check => {
@@ -195,6 +194,18 @@ impl Intrigue {
         });
         let edge = words.keyword().or_else(|| words.choose(own_traits));
         Ok(edge.map(|edge| extras.edges.set(edge, true)).is_some())
+    }
+
+    fn read_technique(&self, who: Who, words: &mut Words<'_>) -> Result<u16, Error> {
+        if let Some(id) = words.choose(self.setup.techniques.iter().zip(0..).map(|(known, id)| (&known.id, id))) {
+            return Ok(id);
+        }
+        let learned = self.sheet(who).learned.iter().map(|learned| (&learned.id, learned));
+        let learned = words.need("a technique", |words| words.choose(learned))?;
+        Err(Error::Input(format!(
+            "Nothing says what {} does. Define `techniques.{}` in the scene or a pack, or roll it with `attempt`.",
+            learned.name, learned.id
+        )))
     }
 
     fn read_late_extra(&self, extras: &mut Extras, words: &mut Words<'_>) -> Result<bool, Error> {

@@ -222,7 +222,7 @@ impl Intrigue {
                         .way_of_names
                         .then(|| "the Way of Names".into())
                         .into_iter()
-                        .chain(sheet.techniques.iter().cloned())
+                        .chain(sheet.technique_ids().cloned())
                         .collect(),
                 ),
             ),

@@ -102,6 +102,10 @@ impl Intrigue {
             UNLIMITED.. => Some(json!("unlimited")),
             value => Some(json!(value)),
         });
+        let learned = sheet.learned.iter().map(|entry| {
+            let json = json!({ "name": entry.name, "type": entry.category, "ring": entry.ring, "rank": entry.rank });
+            (entry.id.clone(), json)
+        });
         let lore = &sheet.lore;
         let parts = [
             json!({
@@ -112,7 +116,8 @@ impl Intrigue {
                 "honor": sheet.honor, "glory": sheet.glory, "school_rank": sheet.school_rank, "minion": sheet.minion,
                 "prepared": sheet.prepared, "way_of_names": sheet.way_of_names,
                 "traits": sheet.traits.iter().map(|(id, kind)| (id.clone(), json!(kind))).collect::<Map<_, _>>(),
-                "techniques": sheet.techniques, "elements": sheet.elements, "tainted": sheet.tainted,
+                "techniques": Vec::from_iter(sheet.technique_ids()), "learned": learned.collect::<Map<_, _>>(),
+                "elements": sheet.elements, "tainted": sheet.tainted,
                 "ghost": sheet.ghost, "place_of_power": sheet.place_of_power, "guise": lore.guise,
                 "true_name": lore.true_name, "domain": lore.domain, "terms": lore.terms, "notes": lore.notes,
                 "wish": lore.wish, "favours": lore.favours, "haunts": lore.haunts,

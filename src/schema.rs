@@ -1,0 +1,34 @@
+//! `veilkeep schema`: the JSON Schema of a game's files, for editors.
+
+use serde_json::Value;
+use veilkeep_engine::{Error, Keyword, did_you_mean};
+
+use crate::games::Rules;
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// `otherworldly-encounters` or `spiritual-effects`.
+    game: String,
+    /// The schema of a pack, in place of a scene's.
+    #[arg(long)]
+    pack: bool,
+}
+
+/// The schema of a scene, which holds that of a pack under `$defs/pack`.
+pub fn of(rules: Rules) -> Value {
+    match rules {
+        Rules::Intrigue => veilkeep_intrigue::schema(),
+        Rules::War => veilkeep_war::schema(),
+    }
+}
+
+pub fn run(args: &Args, out: Output) -> Result<(), Error> {
+    let rules = Rules::named(&args.game).ok_or_else(|| {
+        let hint = did_you_mean(&args.game, Rules::ALL.iter().map(|rules| rules.word()));
+        Error::Input(format!("There is no game `{}`.{hint}", args.game))
+    })?;
+    let schema = if args.pack { veilkeep_engine::schema::for_packs(&of(rules)) } else { of(rules) };
+    out.show(|| schema.clone(), || format!("{schema:#}\n"));
+    Ok(())
+}
