@@ -183,6 +183,9 @@ impl Files {
     /// The schema of a scene. That of a pack is under `$defs/pack`.
     pub fn schema<G: Game>(self) -> Value {
         let (game, about) = (|| words([G::RULES]), "The game that the file is for.");
+        let packs = || {
+            key("packs", "Packs", id_in("packs").list(), "Shared content. A later one overrides an earlier one by id.")
+        };
         let lesson = table([
             key(
                 "rule",
@@ -196,18 +199,14 @@ impl Files {
             need("rules", "Rules", game(), about),
             key("title", "Title", text(), "What the scene is called."),
             key("notes", "Notes", prose(), "What the GM sees at the start."),
-            key(
-                "packs",
-                "Packs",
-                text().list(),
-                "Files of shared content. A later one overrides an earlier one by id.",
-            ),
+            packs(),
             need("characters", "Characters", defined("character").by_id(), "Everyone in the scene."),
         ];
         let lessons = key("lessons", "Lessons", lesson.list(), "Notes shown when a rule first comes into play.");
         let pack = [
             key("rules", "Rules", game(), about),
             key("title", "Title", text(), "What the pack is called."),
+            packs(),
             key(
                 "characters",
                 "Ready characters",
