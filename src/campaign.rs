@@ -6,9 +6,9 @@ use serde_json::json;
 use veilkeep_campaign::{Access, Archive, Campaign, Scene};
 use veilkeep_engine::{Cell, Error, Game, Keyword, Panel, Tone, Who, count, is_same_character};
 
+use crate::files::read_text;
 use crate::games::{Rules, with_game};
 use crate::output::{Output, panels};
-use crate::scene::read_text;
 
 const MAX_EXPORT_BYTES: u64 = 1 << 30;
 
@@ -148,17 +148,22 @@ pub fn members<G: Game, T>(
     campaign: &Campaign,
     about: impl Fn(&G, Who) -> T,
 ) -> Result<Vec<(String, String, T)>, Error> {
+    Ok(members_of(&campaign.story::<G>(None)?, about))
+}
+
+/// The same for the scenes of a `story`.
+pub fn members_of<G: Game, T>(story: &[G], about: impl Fn(&G, Who) -> T) -> Vec<(String, String, T)> {
     let mut members: Vec<(String, String, T)> = Vec::new();
-    for game in campaign.story::<G>(None)? {
+    for game in story {
         for (id, who) in game.cast() {
             let name = game.name(who);
             members.retain(|(earlier, called, _)| {
                 !is_same_character((earlier, called, game.is_player(who)), id, Some(name))
             });
-            members.push((id.into(), name.into(), about(&game, who)));
+            members.push((id.into(), name.into(), about(game, who)));
         }
     }
-    Ok(members)
+    members
 }
 
 fn roster(campaign: &Campaign, out: Output) -> Result<(), Error> {

@@ -1,22 +1,12 @@
 //! `veilkeep check`: every fault in some scenes and packs, at once.
 
 use serde_json::{Value, json};
-use veilkeep_engine::{Document, Error, Field, Game, Sources, Text, count, list};
+use veilkeep_engine::{Document, Error, Game, Sources, Text, count, list};
 
-use crate::content::{self, Shelf};
+use crate::content::{self, CONTENTS, Shelf, is_pack};
 use crate::games::{Rules, with_game};
 use crate::output::Output;
 use crate::scene::{Source, Within};
-
-/// What a pack can hold: each key, and one of its entries.
-const CONTENTS: [(&str, &str); 6] = [
-    ("characters", "ready character"),
-    ("offerings", "offering"),
-    ("techniques", "technique"),
-    ("omens", "omen"),
-    ("complications", "complication"),
-    ("effects", "effect"),
-];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,24 +36,13 @@ fn check_scene(file: &str, source: &Source, within: &Within) -> Result<Verdict, 
     ))
 }
 
-/// Whether a file has a pack's content and could not be meant as a scene.
-fn is_pack(text: &Text) -> Result<bool, Error> {
-    let document = Document::parse(text)?;
-    let has = |key| document.whole().peek(key).is_some();
-    let defines_complications = document.whole().peek("complications").is_some_and(|field| field.is_table());
-    Ok(!has("objectives") && (defines_complications || !has("characters") && CONTENTS.iter().any(|kind| has(kind.0))))
-}
-
 fn check_pack(file: &str, text: &Text, shelf: Shelf) -> Result<Verdict, Error> {
     let document = Document::parse(text)?;
     let whole = document.whole();
     let named = document.finish(whole.peek("rules").and_then(|rules| rules.keyword::<Rules>()))?;
     let mut packs = Sources::with_packs(text.clone(), shelf.finder())?.packs;
     packs.push(text.clone());
-    // A pack need not name its game, and then what it holds does.
-    let characters = whole.peek("characters").filter(Field::is_table).map(|all| all.entries(usize::MAX));
-    let is_war = whole.peek("effects").is_some() || characters.iter().flatten().any(|one| one.peek("side").is_some());
-    let rules = named.unwrap_or(if is_war { Rules::War } else { Rules::Intrigue });
+    let rules = named.or_else(|| content::game_of_pack(text)).unwrap_or(Rules::Intrigue);
     with_game!(rules, G => G::check_packs(&packs))?;
 
     let title = whole.peek("title").and_then(|title| title.line());

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use veilkeep_engine::{Error, Finder, MAX_FILE_BYTES, Text, did_you_mean, same};
+use veilkeep_engine::{Document, Error, Field, Finder, MAX_FILE_BYTES, Text, did_you_mean, same};
 
-use crate::scene::read_text;
+use crate::files::read_text;
+use crate::games::Rules;
 
 macro_rules! bundle {
     ($folder:literal: $($name:literal => $about:literal)+) => {
@@ -43,6 +44,48 @@ const BUNDLED: &str = "the bundled pack ";
 pub fn pack(name: &str) -> Option<Text> {
     let &(name, _, text) = PACKS.iter().find(|pack| same(pack.0, name))?;
     Some(Text { name: format!("{BUNDLED}{name}"), text: text.into() })
+}
+
+/// What a pack can hold: each key, and one of its entries.
+pub const CONTENTS: [(&str, &str); 6] = [
+    ("characters", "ready character"),
+    ("offerings", "offering"),
+    ("techniques", "technique"),
+    ("omens", "omen"),
+    ("complications", "complication"),
+    ("effects", "effect"),
+];
+
+/// Whether a file has a pack's content and could not be meant as a scene.
+pub fn is_pack(text: &Text) -> Result<bool, Error> {
+    let document = Document::parse(text)?;
+    let has = |key| document.whole().peek(key).is_some();
+    let defines_complications = document.whole().peek("complications").is_some_and(|field| field.is_table());
+    Ok(!has("objectives") && (defines_complications || !has("characters") && CONTENTS.iter().any(|kind| has(kind.0))))
+}
+
+/// The game of a pack that does not name one, by what it holds.
+pub fn game_of_pack(text: &Text) -> Option<Rules> {
+    let document = Document::parse(text).ok()?;
+    let whole = document.whole();
+    let characters = whole.peek("characters").filter(Field::is_table).map(|all| all.entries(usize::MAX));
+    let is_war = whole.peek("effects").is_some() || characters.iter().flatten().any(|one| one.peek("side").is_some());
+    whole.peek("rules").is_none().then_some(if is_war { Rules::War } else { Rules::Intrigue })
+}
+
+/// The pack that every scene of a game has without naming it.
+pub fn core_pack(rules: Rules) -> &'static Text {
+    match rules {
+        Rules::Intrigue => &veilkeep_intrigue::CORE_PACK,
+        Rules::War => &veilkeep_war::CORE_PACK,
+    }
+}
+
+/// The text of the bundled scene called `name`.
+pub fn example(name: &str) -> Result<&'static str, Error> {
+    let hint = || did_you_mean(name, EXAMPLES.iter().map(|example| example.0));
+    let found = EXAMPLES.iter().find(|example| same(example.0, name));
+    found.map(|example| example.2).ok_or_else(|| Error::Input(format!("There is no example `{name}`.{}", hint())))
 }
 
 /// Where the packs that a scene names are looked for.

@@ -1,6 +1,6 @@
 //! The one place that lists the games.
 
-use veilkeep_engine::{Error, Keyword, keywords};
+use veilkeep_engine::{Error, Keyword, did_you_mean, keywords};
 
 keywords! {
     /// The value of `rules` in a scene file.
@@ -8,6 +8,11 @@ keywords! {
 }
 
 impl Rules {
+    pub fn typed(name: &str) -> Result<Self, Error> {
+        let hint = || did_you_mean(name, Self::ALL.iter().map(|rules| rules.word()));
+        Self::named(name).ok_or_else(|| Error::Input(format!("There is no game `{name}`.{}", hint())))
+    }
+
     pub fn of(scene: &veilkeep_campaign::Scene) -> Result<Self, Error> {
         Self::named(&scene.rules).ok_or_else(|| {
             Error::Input(format!("The scene `{}` is for a game that this Veilkeep does not know.", scene.name))

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use veilkeep_engine::{Error, MAX_CHARACTERS, MAX_FILE_BYTES, did_you_mean, list, same};
 use veilkeep_import::{Character, Import, MAX_BYTES, Merged};
 
+use crate::files::{self, read_text};
 use crate::output::Output;
-use crate::scene::read_text;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,24 +60,9 @@ fn choose(characters: &mut Vec<Character>, names: &[String]) -> Result<(), Error
 /// Merges the characters into a scene file, and says what changed.
 fn save(path: &Path, characters: &[Character]) -> Result<String, Error> {
     let Merged { text, added, updated } = veilkeep_import::merge(&read_text(path, MAX_FILE_BYTES)?, characters)?;
-    replace_file(path, &text).map_err(|why| Error::Input(format!("Cannot write {}: {why}.", path.display())))?;
+    files::replace(path, &text)?;
     let changes = [("Added", added), ("Updated", updated)].into_iter().filter(|(_, ids)| !ids.is_empty());
     Ok(changes.map(|(verb, ids)| format!("{verb} {} in {}.\n", list(ids), path.display())).collect())
-}
-
-/// Writes beside the file and then renames, so that a failure leaves it whole. A link keeps pointing at it.
-fn replace_file(path: &Path, text: &str) -> std::io::Result<()> {
-    let path = path.canonicalize()?;
-    let permissions = path.metadata()?.permissions();
-    if permissions.readonly() {
-        return Err(std::io::Error::other("it is read-only"));
-    }
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().set_permissions(permissions)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
 }
 
 /// As JSON each character holds their own part of the report, which leaves the skipped entries.

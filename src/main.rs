@@ -4,6 +4,7 @@ mod campaign;
 mod check;
 mod content;
 mod export;
+mod files;
 mod foresee;
 mod games;
 mod generate;

@@ -1,18 +1,18 @@
 //! `veilkeep new`: a scene file to start from, or a whole scene generated for a party.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use veilkeep_engine::{Error, Keyword, Sources, Text, Tone, did_you_mean, same};
+use veilkeep_engine::{Error, Sources, Text, Tone};
 
-use crate::content::{EXAMPLES, Shelf};
+use crate::content::{self, Shelf};
+use crate::files;
 use crate::foresee::parse_chance;
 use crate::games::Rules;
-use crate::generate::{Proposal, READY_PARTY, generate, generate_from};
+use crate::generate::{Party, Proposal, READY_PARTY, generate};
 use crate::output::{Output, paragraph};
-use crate::scene::Source;
+use crate::scene::{Source, Within};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,10 +36,12 @@ pub struct Args {
     /// The same seed gives the same scene [default: random].
     #[arg(long, value_name = "N", requires = "place")]
     seed: Option<u64>,
+    #[command(flatten)]
+    within: Within,
 }
 
 /// The commented scene that a new file of this game starts as.
-pub fn template(rules: Rules) -> &'static str {
+fn template(rules: Rules) -> &'static str {
     match rules {
         Rules::Intrigue => include_str!("../content/templates/otherworldly-encounters.toml"),
         Rules::War => include_str!("../content/templates/spiritual-effects.toml"),
@@ -47,24 +49,22 @@ pub fn template(rules: Rules) -> &'static str {
 }
 
 fn starter(args: &Args) -> Result<&'static str, Error> {
-    let unknown = |what, name: &str, known: Vec<&str>| {
-        Error::Input(format!("There is no {what} `{name}`.{}", did_you_mean(name, known)))
-    };
     match (&args.from, &args.rules) {
-        (Some(name), _) => (EXAMPLES.iter().find(|example| same(example.0, name)).map(|example| example.2))
-            .ok_or_else(|| unknown("example", name, EXAMPLES.map(|example| example.0).into())),
-        (_, Some(name)) => Rules::named(name)
-            .map(template)
-            .ok_or_else(|| unknown("game", name, Rules::ALL.iter().map(|rules| rules.word()).collect())),
+        (Some(name), _) => content::example(name),
+        (_, Some(name)) => Rules::typed(name).map(template),
         _ => Ok(template(Rules::Intrigue)),
     }
 }
 
 fn propose(args: &Args, place: &str, seed: u64) -> Result<Proposal, Error> {
-    match args.party.as_deref().map(Source::new) {
-        Some(party) => generate_from(&party.text(&[])?, party.shelf(), place, args.chance, seed),
-        None => generate(READY_PARTY, place, args.chance, seed),
-    }
+    let (file, shelf, earlier) = match args.party.as_deref().map(Source::new) {
+        Some(party) => {
+            let earlier = args.within.campaign_for(&party)?.map(|campaign| campaign.story(None)).transpose()?;
+            (party.text(&[])?, party.shelf(), earlier.unwrap_or_default())
+        }
+        None => (Text { name: "the party".into(), text: READY_PARTY.into() }, Shelf::Bundled, Vec::new()),
+    };
+    generate(Party { file, shelf, earlier: &earlier }, place, args.chance, seed)
 }
 
 fn write_new(path: &Path, text: &str) -> Result<(), Error> {
@@ -72,12 +72,7 @@ fn write_new(path: &Path, text: &str) -> Result<(), Error> {
     // A party's own packs are named by path, and may be out of reach from another folder.
     Sources::with_packs(Text { name: name.clone(), text: text.into() }, Shelf::Beside.finder())
         .map_err(|why| Error::Input(format!("The scene would not find its packs from there. {why}")))?;
-    File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|why| {
-        Error::Input(match why.kind() {
-            ErrorKind::AlreadyExists => format!("{name} exists already. Choose another name."),
-            _ => format!("Cannot write {name}: {why}."),
-        })
-    })
+    files::write_new(path, text)
 }
 
 pub fn run(args: &Args, out: Output) -> Result<(), Error> {

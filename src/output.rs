@@ -72,7 +72,8 @@ pub fn error_json(error: &Error, line: Option<usize>) -> Value {
             .iter()
             .map(|fault| {
                 json!({
-                    "file": fault.file, "line": fault.line, "rule": fault.rule, "message": fault.message,
+                    "file": fault.file, "line": fault.line, "path": fault.path, "rule": fault.rule,
+                    "message": fault.message,
                 })
             })
             .collect();

@@ -1,51 +1,17 @@
 //! Finding and reading scenes: files, bundled examples, and those that a campaign holds.
 
 use std::cell::OnceCell;
-use std::fs::File;
-use std::io::Read;
+
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use veilkeep_campaign::{Access, Campaign, Scene};
-use veilkeep_engine::{Error, Fault, Game, MAX_FILE_BYTES, Sources, Table, Text, did_you_mean, same};
+use veilkeep_engine::{Error, Game, MAX_FILE_BYTES, Sources, Table, Text, did_you_mean, same};
 
 use crate::campaign;
 pub use crate::content::EXAMPLES;
 use crate::content::Shelf;
+use crate::files::read_text;
 use crate::games::{Rules, with_game};
-
-/// Gives UTF-8 for UTF-8 or UTF-16, with no byte-order mark.
-pub fn decoded(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
-}
-
-pub fn unreadable(path: &Path, why: &std::io::Error) -> Error {
-    Error::Input(format!("Cannot read {}: {why}.", path.display()))
-}
-
-/// Reads a text file of up to `limit` bytes.
-pub fn read_text(path: &Path, limit: u64) -> Result<Text, Error> {
-    let (name, mut bytes) = (path.display().to_string(), Vec::new());
-    File::open(path)
-        .and_then(|file| decoded(file).take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|why| unreadable(path, &why))?;
-    if bytes.len() as u64 > limit {
-        return Err(Error::Input(format!("{name} is larger than the limit of {} MB.", limit >> 20)));
-    }
-    match String::from_utf8(bytes) {
-        Ok(text) => Ok(Text { name, text }),
-        Err(bad) => {
-            let line =
-                1 + bad.as_bytes()[..bad.utf8_error().valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-            Err(Error::Scene(vec![Fault {
-                file: name,
-                line,
-                message: "This is not UTF-8 text. Save the file as UTF-8.".into(),
-                rule: None,
-            }]))
-        }
-    }
-}
 
 /// What SCENE on the command line stands for, outside any campaign.
 pub struct Source {
@@ -155,19 +121,22 @@ pub struct Within {
 /// A scene of one of the games, at a table that is not saved.
 pub struct Opened<'a> {
     pub rules: Rules,
-    campaign: Option<&'a Campaign>,
-    held: Option<Scene>,
-    sources: Option<Sources>,
+    from: Origin<'a>,
+}
+
+enum Origin<'a> {
+    Saved(&'a Campaign, Scene),
+    /// Its files, the campaign whose story leads up to it, and its place in that story if it has one.
+    Files(Sources, Option<&'a Campaign>, Option<Scene>),
 }
 
 impl Opened<'_> {
     pub fn table<G: Game>(&self, seed: u64) -> Result<Table<G>, Error> {
-        match (self.campaign, &self.held, &self.sources) {
-            (Some(campaign), Some(held), None) => Ok(Table::rehearsal(campaign.game(held)?, seed)),
-            (campaign, held, Some(sources)) => {
+        match &self.from {
+            Origin::Saved(campaign, held) => Ok(Table::rehearsal(campaign.game(held)?, seed)),
+            Origin::Files(sources, campaign, held) => {
                 Table::open(sources, &campaign.map_or(Ok(Vec::new()), |campaign| campaign.story(held.as_ref()))?, seed)
             }
-            _ => unreachable!("a scene comes from a file or from the campaign"),
         }
     }
 }
@@ -175,14 +144,20 @@ impl Opened<'_> {
 impl Source {
     /// With `from_file`, a scene that the campaign holds is still read from its file.
     pub fn open<'a>(&self, campaign: Option<&'a Campaign>, from_file: bool) -> Result<Opened<'a>, Error> {
-        let held = campaign.map(|campaign| self.held_in(campaign)).transpose()?.flatten();
-        let (rules, sources) = match &held {
-            Some(held) if !(from_file && self.exists()) => (Rules::of(held)?, None),
-            _ => self
-                .read(&campaign.map_or(Ok(Vec::new()), Campaign::scenes)?)
-                .map(|(rules, sources)| (rules, Some(sources)))?,
-        };
-        Ok(Opened { rules, campaign, held, sources })
+        match (campaign, campaign.map(|campaign| self.held_in(campaign)).transpose()?.flatten()) {
+            (Some(campaign), Some(held)) if !(from_file && self.exists()) => {
+                Ok(Opened { rules: Rules::of(&held)?, from: Origin::Saved(campaign, held) })
+            }
+            (_, held) => {
+                let (rules, sources) = self.read(&campaign.map_or(Ok(Vec::new()), Campaign::scenes)?)?;
+                Ok(Opened { rules, from: Origin::Files(sources, campaign, held) })
+            }
+        }
+    }
+
+    /// The scenes of `campaign` that lead up to this one.
+    pub fn story<G: Game>(&self, campaign: &Campaign) -> Result<Vec<G>, Error> {
+        campaign.story(self.held_in(campaign)?.as_ref())
     }
 }
 

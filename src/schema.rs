@@ -1,7 +1,7 @@
 //! `veilkeep schema`: the JSON Schema of a game's files, for editors.
 
 use serde_json::Value;
-use veilkeep_engine::{Error, Keyword, did_you_mean};
+use veilkeep_engine::Error;
 
 use crate::games::Rules;
 use crate::output::Output;
@@ -24,10 +24,7 @@ pub fn of(rules: Rules) -> Value {
 }
 
 pub fn run(args: &Args, out: Output) -> Result<(), Error> {
-    let rules = Rules::named(&args.game).ok_or_else(|| {
-        let hint = did_you_mean(&args.game, Rules::ALL.iter().map(|rules| rules.word()));
-        Error::Input(format!("There is no game `{}`.{hint}", args.game))
-    })?;
+    let rules = Rules::typed(&args.game)?;
     let schema = if args.pack { veilkeep_engine::schema::for_packs(&of(rules)) } else { of(rules) };
     out.show(|| schema.clone(), || format!("{schema:#}\n"));
     Ok(())

@@ -115,6 +115,8 @@ impl Probe {
         let taken = choices.unwrap_or_else(|| panic!("{path}: {faults}")).1.trim_end_matches('.').split(", ");
         // The War's reader asks for every attribute under `wear` and `restore`, to say why three do not belong.
         let wearable = |key: &&str| !(path.ends_with("wear") || path.ends_with("restore")) || listed.contains(key);
+        // So does the reader of a ready character for these two.
+        let taken = taken.filter(|key| path != "pack.characters" || !["like", "fresh"].contains(key));
         assert_eq!(taken.filter(wearable).collect::<BTreeSet<_>>(), listed, "{path}");
         for key in listed {
             let property = &shape["properties"][key];

@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
+use veilkeep_engine::edit::{self, section, set, spelt};
 use veilkeep_engine::{Document, Error, Game, Keyword, Sources, Text, did_you_mean, fold, numbered, same};
 use veilkeep_intrigue::{Intrigue, Place};
 
@@ -33,46 +34,25 @@ pub struct Draft {
     pub packs: Vec<Text>,
 }
 
-/// `key` as the file spells it, since capitals and accents do not tell keys apart.
-fn spelt(table: &dyn TableLike, key: &str) -> String {
-    table.iter().map(|(written, _)| written).find(|written| same(written, key)).unwrap_or(key).into()
-}
-
-/// Sets a key where it stands, so that the comment above it stays.
-fn set(table: &mut dyn TableLike, key: &str, value: impl Into<Value>) {
-    *table.entry(&spelt(table, key)).or_insert(Item::None) = Item::Value(value.into());
-}
-
-/// The table under `key`, which is made if there is none. The file has been read as a scene, so it is no other value.
-fn section<'a>(table: &'a mut dyn TableLike, key: &str) -> &'a mut dyn TableLike {
-    let (key, mut new) = (spelt(table, key), Table::new());
-    new.set_implicit(true);
-    if !table.contains_key(&key) {
-        table.insert(&key, Item::Table(new));
-    }
-    table.get_mut(&key).and_then(Item::as_table_like_mut).expect("a scene's sections are tables")
-}
-
 /// The characters of the party's file, as the game has them.
-fn read_cast(file: &Text, shelf: Shelf) -> Result<Vec<(String, Json)>, Error> {
+fn read_cast(file: &Text, shelf: Shelf, earlier: &[Intrigue]) -> Result<Vec<(String, Json)>, Error> {
     let rules = Document::parse(file)?.whole().peek("rules").and_then(|rules| Rules::named(rules.as_text()?));
     if rules == Some(Rules::War) {
         return Err(Error::Input(format!("The generator makes Otherworldly Encounters, and {} is a War.", file.name)));
     }
     let sources = Sources::with_packs(file.clone(), shelf.finder())?;
-    let state = veilkeep_engine::Table::<Intrigue>::open(&sources, &[], 0)?.game().json();
+    let state = veilkeep_engine::Table::<Intrigue>::open(&sources, earlier, 0)?.game().json();
     Ok(state["characters"].as_object().cloned().into_iter().flatten().collect())
 }
 
 impl Draft {
-    pub fn new(file: &Text, shelf: Shelf, place: &str) -> Result<Self, Error> {
+    pub fn new(file: &Text, shelf: Shelf, earlier: &[Intrigue], place: &str) -> Result<Self, Error> {
         let Some(place) = Place::named(place) else {
             let hint = did_you_mean(place, Place::ALL.iter().map(|place| place.word()));
             return Err(Error::Input(format!("There is no place `{place}`.{hint}")));
         };
-        let text = file.text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let mut party = read_cast(&Text { name: file.name.clone(), text: text.clone() }, shelf)?;
-        let mut document: DocumentMut = text.parse().map_err(|why| Error::Input(format!("{}: {why}", file.name)))?;
+        let mut document = edit::open(&Text { name: file.name.clone(), text: file.text.replace("\r\n", "\n") })?;
+        let mut party = read_cast(file, shelf, earlier)?;
         let top = document.as_table_mut();
         for key in CLEARED {
             top.remove(&spelt(top, key));

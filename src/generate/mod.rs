@@ -36,18 +36,26 @@ pub struct Proposal {
     pub summary: String,
 }
 
-/// Proposes a scene at `place` in which the party has about `chance`. The same arguments give the same scene.
-///
-/// `party` is scene TOML, which may name bundled packs. Its players' characters are the party, or all its mortals if it
-/// has none. Their text and comments are kept, and any encounter that it holds is replaced.
-pub fn generate(party: &str, place: &str, chance: f64, seed: u64) -> Result<Proposal, Error> {
-    generate_from(&Text { name: "the party".into(), text: party.into() }, Shelf::Bundled, place, chance, seed)
+/// The characters that a scene is generated for.
+pub struct Party<'a> {
+    /// A scene file. Its players' characters are the party, or all its mortals if it has none. Their text and comments
+    /// are kept, and any encounter that it holds is replaced.
+    pub file: Text,
+    /// Where its packs are.
+    pub shelf: Shelf,
+    /// The scenes that its characters come from.
+    pub earlier: &'a [Intrigue],
 }
 
-/// The same as [`generate`] for a file, whose packs are on `shelf`.
-pub fn generate_from(party: &Text, shelf: Shelf, place: &str, chance: f64, seed: u64) -> Result<Proposal, Error> {
+/// Proposes a scene at `place` in which the party has about `chance`. The same arguments give the same scene.
+pub fn generate(
+    Party { file, shelf, earlier }: Party<'_>,
+    place: &str,
+    chance: f64,
+    seed: u64,
+) -> Result<Proposal, Error> {
     veilkeep_forecast::ensure_wanted(chance)?;
-    let search = Search { draft: Draft::new(party, shelf, place)?, wanted: chance, seed };
+    let search = Search { draft: Draft::new(&file, shelf, earlier, place)?, earlier, wanted: chance, seed };
     let plots = plot::draw(&search.draft, PLOTS.0, &mut dice(seed, 0))?;
     let mut tried = plots.into_iter().map(|plot| search.attempt(plot, RUNS.0)).collect::<Result<Vec<_>, _>>()?;
     tried.sort_by(|a, b| a.flaw().total_cmp(&b.flaw()));
@@ -87,16 +95,17 @@ impl Attempt {
     }
 }
 
-struct Search {
+struct Search<'a> {
     draft: Draft,
+    earlier: &'a [Intrigue],
     wanted: f64,
     seed: u64,
 }
 
-impl Search {
+impl Search<'_> {
     fn open(&self, plot: &Plot) -> Result<Table<Intrigue>, Error> {
         let scene = Text { name: "the generated scene".into(), text: self.draft.write(plot, &[]) };
-        Table::open(&Sources { scene, packs: self.draft.packs.clone() }, &[], self.seed)
+        Table::open(&Sources { scene, packs: self.draft.packs.clone() }, self.earlier, self.seed)
     }
 
     fn attempt(&self, plot: Plot, runs: u64) -> Result<Attempt, Error> {

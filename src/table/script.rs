@@ -8,8 +8,8 @@ use serde_json::json;
 use veilkeep_engine::{Error, MAX_LINE_BYTES, Playable, Seat, Words, strip_comment};
 
 use super::{Reply, Request, Shell, request};
+use crate::files::{decoded, unreadable};
 use crate::output::{Failure, Output, board, events, print};
-use crate::scene::{decoded, unreadable};
 
 /// Lines from a file or a pipe, read one at a time, so that each is answered before the next is needed.
 pub struct Script(Box<dyn BufRead>);

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::Rule;
+use crate::edit::Step;
 
 /// A rule's "no", with the numbers behind it.
 #[derive(Debug)]
@@ -34,6 +35,8 @@ pub struct Fault {
     pub file: String,
     /// The line, from 1.
     pub line: usize,
+    /// The keys that lead to the value at fault. None lead to the file as a whole.
+    pub path: Vec<Step>,
     /// What is wrong, and what to write instead.
     pub message: String,
     /// The rule that forbids it, if the file is well formed but asks for something illegal.

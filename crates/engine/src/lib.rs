@@ -5,6 +5,7 @@
 
 mod board;
 mod context;
+pub mod edit;
 mod error;
 mod form;
 mod game;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::edit::Step;
 use crate::names::{ID_FORM, is_id};
 use crate::{Error, Fault, Keyword, Rule, Words, did_you_mean, fold, same};
 
@@ -37,7 +38,19 @@ pub struct Document<'a> {
 
 fn fault_at(source: &Text, offset: usize, message: String, rule: Option<Rule>) -> Fault {
     let line = 1 + source.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-    Fault { file: source.name.clone(), line, message, rule }
+    Fault { file: source.name.clone(), line, path: Vec::new(), message, rule }
+}
+
+/// The way from `value` to the key, or the item of a list, that starts at `offset`.
+fn path_to(value: &DeValue<'_>, offset: usize) -> Option<Vec<Step>> {
+    let keys = value.as_table().into_iter().flatten();
+    let keys = keys.map(|(key, value)| (Step::Key(key.get_ref().to_string()), key.span().start, value));
+    let items = value.as_array().into_iter().flatten().enumerate();
+    let items = items.map(|(place, item)| (Step::Place(place), item.span().start, item));
+    keys.chain(items).find_map(|(step, start, inner)| {
+        let rest = if start == offset { Vec::new() } else { path_to(inner.get_ref(), offset)? };
+        Some([vec![step], rest].concat())
+    })
 }
 
 impl<'a> Document<'a> {
@@ -129,9 +142,16 @@ impl<'a> Field<'a> {
     }
 
     fn note(&self, message: impl FnOnce() -> String, rule: Option<Rule>) {
-        let mut faults = self.document.faults.borrow_mut();
+        self.note_under(None, message, rule);
+    }
+
+    /// `missing` is a key that this table should have.
+    fn note_under(&self, missing: Option<&str>, message: impl FnOnce() -> String, rule: Option<Rule>) {
+        let (root, mut faults) = (self.document.root.get_ref(), self.document.faults.borrow_mut());
         if faults.len() < MAX_FAULTS {
-            faults.push(fault_at(self.document.source, self.offset, message(), rule));
+            let mut path = path_to(root, self.offset).filter(|_| !std::ptr::eq(root, self.value)).unwrap_or_default();
+            path.extend(missing.map(|key| Step::Key(key.into())));
+            faults.push(Fault { path, ..fault_at(self.document.source, self.offset, message(), rule) });
         }
     }
 
@@ -300,7 +320,7 @@ impl<'a> Fields<'a> {
         let found = self.get(key);
         if found.is_none() && self.whole.is_table() {
             let owner = if self.whole.key.is_empty() { "The file".into() } else { format!("`{}`", self.whole.key) };
-            self.whole.fault(format!("{owner} needs a value for `{key}`."));
+            self.whole.note_under(Some(key), || format!("{owner} needs a value for `{key}`."), None);
         }
         found
     }

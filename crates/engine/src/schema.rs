@@ -1,9 +1,10 @@
 //! Building the JSON Schemas of scene and pack files, from the keywords and ranges that the readers use.
 //!
 //! A schema gives each key its plain spelling, though the readers also take capitals, and a lone value for a list.
-//! It adds three annotations for editors:
+//! It adds four annotations for editors:
 //!
-//! - `x-ref`: the string is the id of an entry in the table of this name.
+//! - `x-ref`: the string is the id of an entry in the table of this name. On a table, its keys can be.
+//! - `x-group`: the key is seldom wanted, and is offered under this heading.
 //! - `x-required-if-new`: keys that a character needs, unless `like` or an earlier scene gives them.
 //! - `x-multiline`: the text can be long.
 
@@ -75,7 +76,19 @@ pub fn each<K: Keyword>(shape: &Shape, description: &str) -> Vec<Key> {
     K::ALL.iter().map(one).collect()
 }
 
+/// Marks `keys` as seldom wanted, unless they are already.
+pub fn group(heading: &str, keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
+    let mark = |key: Key| if key.shape.0.get("x-group").is_some() { key } else { key.under(heading) };
+    keys.into_iter().map(mark).collect()
+}
+
 impl Key {
+    /// Marks it as seldom wanted.
+    #[must_use]
+    pub fn under(self, heading: &str) -> Self {
+        Self { shape: self.shape.with("x-group", heading), ..self }
+    }
+
     /// How it is typed.
     pub fn name(&self) -> &'static str {
         self.name
@@ -148,19 +161,22 @@ pub fn identity_keys() -> Vec<Key> {
     vec![
         key("name", "Name", text(), "What they are called. Without one, their id."),
         key("player", "Player's character", flag(false), "A player runs them."),
-        key("play", "Play", keyword_or(Play::Skilled), "How forecasts and `auto` play them."),
+        key("play", "Play", keyword_or(Play::Skilled), "How forecasts and `auto` play them.").under("In this scene"),
     ]
 }
 
 /// The keys that say how a character enters a scene, in either game.
 pub fn entrance_keys() -> Vec<Key> {
-    vec![
-        key("like", "Like", id_in("ready"), "A pack's ready character, who fills in every key left out here."),
-        key("fresh", "Fresh", flag(false), "They bring nothing from earlier scenes."),
-        key("present", "Present", flag(true), "Without this, they stay out until they `join`."),
-        key("hidden", "Hidden", flag(false), "The players have not seen them."),
-        key("revealed", "Revealed", flag(false), "The players may see their numbers."),
-    ]
+    group(
+        "In this scene",
+        [
+            key("like", "Like", id_in("ready"), "A pack's ready character, who fills in every key left out here."),
+            key("fresh", "Fresh", flag(false), "They bring nothing from earlier scenes."),
+            key("present", "Present", flag(true), "Without this, they stay out until they `join`."),
+            key("hidden", "Hidden", flag(false), "The players have not seen them."),
+            key("revealed", "Revealed", flag(false), "The players may see their numbers."),
+        ],
+    )
 }
 
 /// What one game's files hold, beyond the keys that every scene and pack has.
@@ -202,7 +218,8 @@ impl Files {
             packs(),
             need("characters", "Characters", defined("character").by_id(), "Everyone in the scene."),
         ];
-        let lessons = key("lessons", "Lessons", lesson.list(), "Notes shown when a rule first comes into play.");
+        let lessons =
+            key("lessons", "Lessons", lesson.list(), "Notes shown when a rule first comes into play.").under("Words");
         let pack = [
             key("rules", "Rules", game(), about),
             key("title", "Title", text(), "What the pack is called."),

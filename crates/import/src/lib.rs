@@ -26,6 +26,7 @@ mod vocabulary;
 use std::path::Path;
 
 pub use character::Character;
+pub use ids::id_of;
 pub use merge::{Merged, merge};
 use serde_json::{Value, json};
 use veilkeep_engine::{Error, Game, Sources, Table};

@@ -1,7 +1,8 @@
 //! Laying imported characters over a scene file, and leaving the rest of it as the GM wrote it.
 
-use toml_edit::{DocumentMut, Item, TableLike};
-use veilkeep_engine::{Document, Error, Game, Keyword, MAX_CHARACTERS, MAX_FILE_BYTES, Text, fold, same};
+use toml_edit::{Item, TableLike};
+use veilkeep_engine::edit::{self, get, part, spelt};
+use veilkeep_engine::{Error, Game, Keyword, MAX_CHARACTERS, Text, fold, same};
 use veilkeep_intrigue::{Attribute, Intrigue};
 
 use crate::character::Character;
@@ -24,19 +25,6 @@ pub struct Merged {
     pub updated: Vec<String>,
 }
 
-/// How `table` spells a key.
-fn spelling(table: &dyn TableLike, key: &str) -> Option<String> {
-    table.iter().map(|(own, _)| own).find(|own| same(own, key)).map(Into::into)
-}
-
-fn get<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
-    table.get(&spelling(table, key)?)
-}
-
-fn part<'a>(table: &'a mut dyn TableLike, key: &str) -> Option<&'a mut dyn TableLike> {
-    table.get_mut(&spelling(table, key)?)?.as_table_like_mut()
-}
-
 fn remove_where(table: &mut dyn TableLike, is_stale: impl Fn(&str) -> bool) {
     let stale: Vec<String> = table.iter().map(|(key, _)| key).filter(|key| is_stale(key)).map(Into::into).collect();
     stale.iter().for_each(|key| _ = table.remove(key));
@@ -44,28 +32,18 @@ fn remove_where(table: &mut dyn TableLike, is_stale: impl Fn(&str) -> bool) {
 
 /// Sets a key in place, so that its comments stay. A table is laid over the old one key by key.
 fn lay(table: &mut dyn TableLike, key: &str, new: &Item) {
-    let Some(old) = spelling(table, key).and_then(|own| table.get_mut(&own)) else {
+    let Some(old) = table.get_mut(&spelt(table, key)) else {
         table.insert(key, new.clone());
         return;
     };
-    match (old.as_table_like_mut(), new.as_table_like()) {
-        (Some(inner), Some(new)) => {
-            let before = inner.len();
-            new.iter().for_each(|(key, new)| lay(inner, key, new));
-            // The space before the closing brace would otherwise end up before a comma.
-            if let Some(inline) = old.as_inline_table_mut().filter(|inline| inline.len() > before)
-                && !inline.to_string().trim().contains('\n')
-            {
-                inline.fmt();
-            }
+    if let (Some(inner), Some(new)) = (old.as_table_like_mut(), new.as_table_like()) {
+        let before = inner.len();
+        new.iter().for_each(|(key, new)| lay(inner, key, new));
+        if inner.len() > before {
+            edit::respace(old);
         }
-        _ => {
-            let decor = old.as_value().map(|value| value.decor().clone());
-            *old = new.clone().into_value().map_or_else(|item| item, Item::Value);
-            if let (Some(value), Some(decor)) = (old.as_value_mut(), decor) {
-                *value.decor_mut() = decor;
-            }
-        }
+    } else if let Ok(value) = new.clone().into_value() {
+        edit::set(table, key, value);
     }
 }
 
@@ -106,21 +84,21 @@ fn place_of(cast: &dyn TableLike, character: &Character, all: &[Character]) -> O
         let name = sheet.as_table_like().and_then(|sheet| get(sheet, "name")?.as_str());
         name.is_some_and(|name| id_of(name) == character.id) && !all.iter().any(|other| same(&other.id, id))
     };
-    spelling(cast, &character.id).or_else(|| cast.iter().find(is_renamed).map(|(id, _)| id.into()))
+    Some(spelt(cast, &character.id))
+        .filter(|id| cast.contains_key(id))
+        .or_else(|| cast.iter().find(is_renamed).map(|(id, _)| id.into()))
 }
 
 /// Adds characters to an Otherworldly Encounter. One who is there already, by id or by name, has their sheet updated
 /// and keeps every key that is not part of it. Comments and layout stay. The scene need not be complete.
 pub fn merge(scene: &Text, characters: &[Character]) -> Result<Merged, Error> {
     let refuse = |why: String| Error::Input(format!("Cannot import into {}: {why}.", scene.name));
-    // The scene reader words a syntax error as everywhere else.
-    Document::parse(scene)?;
-    let mut document: DocumentMut = scene.text.parse().map_err(|why| refuse(format!("{why}")))?;
+    let mut document = edit::open(scene)?;
     let rules = get(document.as_table(), "rules").and_then(Item::as_str);
     if !rules.is_some_and(|rules| same(rules, Intrigue::RULES)) {
         return Err(refuse(format!("these characters need a scene with `rules = \"{}\"`", Intrigue::RULES)));
     }
-    if spelling(document.as_table(), "characters").is_none() {
+    if get(document.as_table(), "characters").is_none() {
         document["characters"] = empty_cast().into();
     }
     let cast =
@@ -137,12 +115,5 @@ pub fn merge(scene: &Text, characters: &[Character]) -> Result<Merged, Error> {
             return Err(refuse(format!("a scene holds at most {MAX_CHARACTERS} characters, so choose fewer")));
         }
     }
-    let mut text = document.to_string();
-    if scene.text.contains("\r\n") {
-        text = text.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    if text.len() as u64 > MAX_FILE_BYTES {
-        return Err(refuse(format!("it would pass the limit of {} MB, so choose fewer", MAX_FILE_BYTES >> 20)));
-    }
-    Ok(Merged { text, added, updated })
+    Ok(Merged { text: edit::close(&document, scene)?, added, updated })
 }

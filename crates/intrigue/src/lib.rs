@@ -54,6 +54,7 @@ use std::sync::Arc;
 
 pub use command::Command;
 pub use dice::{DieKind, Face, MAX_DICE, Pool, Symbols};
+pub use load::CORE_PACK;
 pub use schema::schema;
 use serde::{Deserialize, Serialize};
 pub use setup::Place;

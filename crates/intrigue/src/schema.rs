@@ -3,7 +3,7 @@
 use serde_json::Value;
 use veilkeep_engine::Keyword;
 use veilkeep_engine::schema::{
-    Files, Key, Shape, defined, each, entrance_keys, flag, id_in, identity_keys, key, keyword, keyword_or, need,
+    Files, Key, Shape, defined, each, entrance_keys, flag, group, id_in, identity_keys, key, keyword, keyword_or, need,
     number, prose, table, text, words,
 };
 
@@ -29,7 +29,7 @@ pub fn schema() -> Value {
         shared: vec![
             key("techniques", "Techniques", defined("technique").by_id(), "What each technique does."),
             key("offerings", "Offerings", defined("offering").by_id(), "Items that anyone can hold by id alone."),
-            key("omens", "Omens", defined("omen").list(), "Lines of foreshadowing."),
+            key("omens", "Omens", defined("omen").list(), "Lines of foreshadowing.").under("Words"),
         ],
         character: [sheet_keys(), state_keys(), entrance_keys()].concat(),
         needed_if_new: vec!["rings"],
@@ -66,18 +66,20 @@ fn scene_keys() -> Vec<Key> {
             "Conflict",
             keyword_or(Conflict::Intrigue),
             "In a duel or a skirmish, spirits start Attacking.",
-        ),
+        )
+        .under("Setting"),
         key("place", "Place", keyword::<Place>(), "The kind of place, which picks the omens."),
         key("domain", "Domain", text(), "Where the scene is. A pact's boon works when this is its domain."),
-        key("ground", "Ground", ground, "The elements that are hallowed or imbalanced here."),
-        key("barrier", "Barrier", flag(false), "A Threshold Barrier is up."),
+        key("ground", "Ground", ground, "The elements that are hallowed or imbalanced here.").under("Setting"),
+        key("barrier", "Barrier", flag(false), "A Threshold Barrier is up.").under("Setting"),
         key(
             "complications",
             "Complications",
             id_in("complications").list(),
             "Third parties who are there from the start.",
         ),
-        key("house_rules", "House rules", table(HouseRule::ALL.iter().map(house_rule)), "Other readings of the rules."),
+        key("house_rules", "House rules", table(HouseRule::ALL.iter().map(house_rule)), "Other readings of the rules.")
+            .under("Setting"),
     ]
 }
 
@@ -85,8 +87,8 @@ fn scene_keys() -> Vec<Key> {
 fn sheet_keys() -> Vec<Key> {
     let (rank, amount, social) = (|| number(range::RANK), || number(range::AMOUNT), || number(range::SOCIAL));
     let skills = [
-        each::<Skill>(&number(range::SKILL), "Ranks in {}. Without any, those of its group."),
-        each::<SkillGroup>(&number(range::SKILL), "An NPC's ranks in every {} skill."),
+        group("Skills", each::<Skill>(&number(range::SKILL), "Ranks in {}. Without any, those of its group.")),
+        group("An NPC's groups", each::<SkillGroup>(&number(range::SKILL), "An NPC's ranks in every {} skill.")),
     ];
     let ranks = table([
         key("combat", "Combat", rank().default(0), "Their conflict rank in a fight."),
@@ -102,42 +104,48 @@ fn sheet_keys() -> Vec<Key> {
             "Their five rings.",
         ),
         key("skills", "Skills", table(skills.concat()), "Skills, or an NPC's groups."),
-        key("ranks", "Conflict ranks", ranks, "What objectives against them are measured by."),
-        key("composure", "Composure", amount().or(words(["unlimited"])), "Replaces the formula."),
-        key("endurance", "Endurance", amount(), "Replaces the formula."),
-        key("focus", "Focus", amount(), "Replaces the formula."),
-        key("vigilance", "Vigilance", amount(), "Replaces the formula."),
-        key("demeanor", "Demeanor", demeanor, "TN changes for Social checks against them, by the roller's ring."),
-        key("status", "Status", social(), "With none, Persuade has no discount."),
-        key("honor", "Honor", social(), "Their honor attribute."),
-        key("glory", "Glory", social(), "Their glory attribute."),
-        key("school_rank", "School rank", rank().default(1), "Their rank in their school."),
-        key("minion", "Minion", flag(false), "A minion has no Void points."),
-        key("prepared", "Prepared", flag(true), "They expected the conflict, which counts for initiative."),
-        key("way_of_names", "Way of Names", flag(false), "They can Compel, learn true names and make talismans."),
+        key("ranks", "Conflict ranks", ranks, "What objectives against them are measured by.").under("Numbers"),
+        key("composure", "Composure", amount().or(words(["unlimited"])), "Replaces the formula.").under("Numbers"),
+        key("endurance", "Endurance", amount(), "Replaces the formula.").under("Numbers"),
+        key("focus", "Focus", amount(), "Replaces the formula.").under("Numbers"),
+        key("vigilance", "Vigilance", amount(), "Replaces the formula.").under("Numbers"),
+        key("demeanor", "Demeanor", demeanor, "TN changes for Social checks against them, by the roller's ring.")
+            .under("Numbers"),
+        key("status", "Status", social(), "With none, Persuade has no discount.").under("Numbers"),
+        key("honor", "Honor", social(), "Their honor attribute.").under("Numbers"),
+        key("glory", "Glory", social(), "Their glory attribute.").under("Numbers"),
+        key("school_rank", "School rank", rank().default(1), "Their rank in their school.").under("Numbers"),
+        key("minion", "Minion", flag(false), "A minion has no Void points.").under("Abilities"),
+        key("prepared", "Prepared", flag(true), "They expected the conflict, which counts for initiative.")
+            .under("In this scene"),
+        key("way_of_names", "Way of Names", flag(false), "They can Compel, learn true names and make talismans.")
+            .under("Abilities"),
         key(
             "traits",
             "Traits",
             keyword::<TraitKind>().by_id(),
             "Advantages and disadvantages. Name one on a check to apply it.",
-        ),
+        )
+        .under("Abilities"),
         key(
             "learned",
             "Learned techniques",
             defined("learned").by_id(),
             "Techniques on their sheet, usable once one with the id is defined.",
-        ),
-        key("elements", "Elements", keyword::<Ring>().list(), "The elements that a spirit belongs to."),
-        key("tainted", "Tainted", flag(false), "A spirit of the Shadowlands."),
-        key("ghost", "Ghost", flag(false), "A spirit of the dead, whom Void reaches."),
-        key("place_of_power", "Place of power", flag(true), "The spirit is in its place of power."),
-        key("guise", "Guise", text(), "What a veiled spirit is called."),
-        key("true_name", "True name", text(), "The name that lets it be Compelled."),
-        key("domain", "Domain", text(), "The land that a pact with it starts with."),
-        key("terms", "Terms", prose(), "What a pact with it asks."),
-        key("wish", "Wish", prose(), "What the spirit wants."),
-        key("haunts", "Haunts", keyword::<Place>().list(), "The kinds of place where the spirit is found."),
-        key("notes", "Notes", prose(), "For the GM's eyes."),
+        )
+        .under("Abilities"),
+        key("elements", "Elements", keyword::<Ring>().list(), "The elements that a spirit belongs to.").under("Spirit"),
+        key("tainted", "Tainted", flag(false), "A spirit of the Shadowlands.").under("Spirit"),
+        key("ghost", "Ghost", flag(false), "A spirit of the dead, whom Void reaches.").under("Spirit"),
+        key("place_of_power", "Place of power", flag(true), "The spirit is in its place of power.").under("Spirit"),
+        key("guise", "Guise", text(), "What a veiled spirit is called.").under("Spirit"),
+        key("true_name", "True name", text(), "The name that lets it be Compelled.").under("Spirit"),
+        key("domain", "Domain", text(), "The land that a pact with it starts with.").under("Spirit"),
+        key("terms", "Terms", prose(), "What a pact with it asks.").under("Spirit"),
+        key("wish", "Wish", prose(), "What the spirit wants.").under("Spirit"),
+        key("haunts", "Haunts", keyword::<Place>().list(), "The kinds of place where the spirit is found.")
+            .under("Spirit"),
+        key("notes", "Notes", prose(), "For the GM's eyes.").under("Words"),
     ];
     [identity_keys(), keys].concat()
 }
@@ -145,23 +153,29 @@ fn sheet_keys() -> Vec<Key> {
 fn state_keys() -> Vec<Key> {
     let someone = || id_in("characters");
     vec![
-        key("techniques", "Techniques", id_in("techniques").list(), "The defined techniques that they know."),
-        key("favours", "Favours", id_in("offerings").list(), "The offerings that the spirit likes."),
-        key("items", "Items", defined("item").by_id(), "What they carry."),
-        key("stance", "Stance", keyword::<Ring>(), "Without one, their highest ring."),
-        key("strife", "Strife", number(range::AMOUNT).default(0), "Above their composure, they are Compromised."),
-        key("fatigue", "Fatigue", number(range::AMOUNT).default(0), "The fatigue that they start with."),
+        key("techniques", "Techniques", id_in("techniques").list(), "The defined techniques that they know.")
+            .under("Abilities"),
+        key("favours", "Favours", id_in("offerings").list(), "The offerings that the spirit likes.").under("Spirit"),
+        key("items", "Items", defined("item").by_id().with("x-ref", "offerings"), "What they carry."),
+        key("stance", "Stance", keyword::<Ring>(), "Without one, their highest ring.").under("In this scene"),
+        key("strife", "Strife", number(range::AMOUNT).default(0), "Above their composure, they are Compromised.")
+            .under("In this scene"),
+        key("fatigue", "Fatigue", number(range::AMOUNT).default(0), "The fatigue that they start with.")
+            .under("In this scene"),
         key(
             "void_points",
             "Void points",
             number(range::RING),
             "At most their Void ring. Without any, half of it, rounded up.",
-        ),
-        key("conditions", "Conditions", keyword::<Condition>().list(), "The conditions that they start with."),
-        key("taint", "Taint", keyword::<Ring>().list(), "Their Tainted rings."),
-        key("knows_names", "True names known", someone().list(), "Spirits whose true names they know."),
-        key("cursed_by", "Cursed by", someone().list(), "Spirits who have cursed them."),
-        key("possessed_by", "Possessed by", someone(), "The spirit whose host they are."),
+        )
+        .under("In this scene"),
+        key("conditions", "Conditions", keyword::<Condition>().list(), "The conditions that they start with.")
+            .under("In this scene"),
+        key("taint", "Taint", keyword::<Ring>().list(), "Their Tainted rings.").under("In this scene"),
+        key("knows_names", "True names known", someone().list(), "Spirits whose true names they know.")
+            .under("In this scene"),
+        key("cursed_by", "Cursed by", someone().list(), "Spirits who have cursed them.").under("In this scene"),
+        key("possessed_by", "Possessed by", someone(), "The spirit whose host they are.").under("In this scene"),
     ]
 }
 
@@ -170,16 +184,16 @@ fn name() -> Key {
 }
 
 fn sacred() -> Key {
-    key("sacred", "Sacred", flag(false), "It has the Sacred quality.")
+    key("sacred", "Sacred", flag(false), "It has the Sacred quality.").under("More")
 }
 
 fn item() -> Shape {
     table([
         name(),
         key("rarity", "Rarity", number(range::RARITY), "It needs one to be offered."),
-        key("quantity", "Quantity", number(range::AMOUNT).default(1), "How many they have."),
+        key("quantity", "Quantity", number(range::AMOUNT).default(1), "How many they have.").under("More"),
         sacred(),
-        key("unholy", "Unholy", flag(false), "It has the Unholy quality."),
+        key("unholy", "Unholy", flag(false), "It has the Unholy quality.").under("More"),
     ])
 }
 
@@ -210,16 +224,18 @@ fn objective() -> Shape {
         key("text", "Text", text(), "What to call it."),
         key("momentum", "Momentum", number(range::AMOUNT).default(0), "A head start."),
         key("difficulty", "Difficulty", number(range::AMOUNT), "Replaces the formula. A custom objective needs one."),
-        key("object", "Object", id_in("items"), "The item that a seal uses."),
-        key("invocation", "Invocation", invocation.or(words(["miracle"])), "What an invoke objective asks for."),
+        key("object", "Object", id_in("items"), "The item that a seal uses.").under("More"),
+        key("invocation", "Invocation", invocation.or(words(["miracle"])), "What an invoke objective asks for.")
+            .under("More"),
         key(
             "facts",
             "Facts",
             text().list().with("maxItems", 3),
             "What discern reveals, in place of demeanor and objective.",
-        ),
+        )
+        .under("More"),
         key("revealed", "Revealed", flag(false), "The players know of it and its difficulty."),
-        key("waive", "Waive", flag(false), "Allows it although a rule on who can take it says no."),
+        key("waive", "Waive", flag(false), "Allows it although a rule on who can take it says no.").under("More"),
     ])
 }
 
@@ -229,8 +245,9 @@ fn technique() -> Shape {
         need("skill", "Skill", keyword::<Skill>(), "The skill that it rolls."),
         need("tn", "TN", number(range::TN).or(keyword::<Attribute>()), "A number, or an attribute of the target."),
         key("ring", "Ring", keyword::<Ring>(), "The stance that it needs, if any."),
-        key("types", "Action types", keyword::<ActionType>().list().default(["scheme"]), "What sort of action it is."),
-        key("targets", "Targets", number(0..=7).default(1), "The most targets that it takes."),
+        key("types", "Action types", keyword::<ActionType>().list().default(["scheme"]), "What sort of action it is.")
+            .under("More"),
+        key("targets", "Targets", number(0..=7).default(1), "The most targets that it takes.").under("More"),
         key(
             "effects",
             "Effects",
@@ -265,7 +282,14 @@ fn effect() -> Shape {
         key("option", "Option", text(), "The word that `spend` buys it with. Without one, a success brings it."),
         key("cost", "Cost", number(1..=20).default(1), "The opportunities that the option costs."),
     ];
-    let effect = table([does, each::<Attribute>(&change(), "A change to {}."), how].concat());
+    let effect = table(
+        [
+            group("What it does", does),
+            group("A change to", each::<Attribute>(&change(), "A change to {}.")),
+            group("How", how),
+        ]
+        .concat(),
+    );
     effect.with("description", "Each effect does exactly one thing.")
 }
 

@@ -52,6 +52,7 @@ mod view;
 use std::sync::Arc;
 
 pub use command::Command;
+pub use load::CORE_PACK;
 pub use schema::schema;
 use serde::{Deserialize, Serialize};
 use veilkeep_engine::{

@@ -19,7 +19,8 @@ use crate::sheet::Ring;
 use crate::state::{Condition, Objective, Phase, State};
 use crate::{Intrigue, rule};
 
-static CORE_PACK: LazyLock<Text> =
+/// The pack that every scene has without naming it.
+pub static CORE_PACK: LazyLock<Text> =
     LazyLock::new(|| Text { name: "the core pack".into(), text: include_str!("../../packs/core.toml").into() });
 
 /// A game with nobody in it yet, and the packs that it has been stocked from.

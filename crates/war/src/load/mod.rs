@@ -14,7 +14,8 @@ use crate::sheet::{Attribute, HouseRule, NATURAL, Setup, Sheet, TIER, TOKENS};
 use crate::state::{Combatant, MAX_INCHES, Mark, Phase, Point, Sight, State};
 use crate::{War, rule};
 
-static CORE_PACK: LazyLock<Text> =
+/// The pack that every scene has without naming it.
+pub static CORE_PACK: LazyLock<Text> =
     LazyLock::new(|| Text { name: "the core pack".into(), text: include_str!("../../packs/core.toml").into() });
 /// A player character's Inspiration at the start of a War, by Tier.
 const STARTING_TOKENS: [i32; 4] = [3, 4, 5, 7];
