@@ -7,6 +7,7 @@ import { caughtUp, exclusively } from "./moves.js";
 import { address, call, load, reload } from "./server.js";
 import { themeButton } from "./table.js";
 import { button, capital, iconButton, whenReady } from "./widgets.js";
+import { preparedShelf } from "./workshop/shelf.js";
 
 /** @param {string} scene @param {boolean} [restart] */
 const open = (scene, restart) =>
@@ -186,6 +187,7 @@ export function homePage() {
       { key: "home", "aria-busy": app.busy },
       whenReady({ ...slot, value: slot.value ?? slot.stale }, (home) => [
         examples(home),
+        preparedShelf(home),
         home.scenes.length > 0 && campaign(home),
         h("p.faint", null, `Every move is saved in ${home.campaign}`),
       ]),

@@ -9,6 +9,9 @@ import { icon } from "./icons.js";
 import { connect, reload } from "./server.js";
 import { tablePage } from "./table.js";
 import { iconButton, prose } from "./widgets.js";
+import { editor } from "./workshop/file.js";
+import { leaveWorkshop, workshopPage } from "./workshop/page.js";
+import { editedFile } from "./workshop/shelf.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -28,7 +31,9 @@ function page() {
   if (!app.state) return message("Finding the table…");
   const scene = sceneInView();
   if (scene) return tablePage(scene);
-  return isGm() ? homePage() : message("You have your seat. The GM has not opened a scene yet.");
+  if (!isGm()) return message("You have your seat. The GM has not opened a scene yet.");
+  const file = editedFile();
+  return file ? workshopPage(file) : homePage();
 }
 
 const notice = () =>
@@ -71,7 +76,7 @@ app.draw = () => {
   const scene = sceneInView();
   Object.assign(document.documentElement.dataset, {
     theme: preference("theme", prefersDark.matches ? "dark" : "light"),
-    game: scene?.rules ?? "",
+    game: scene?.rules ?? (editedFile() && editor.sheet?.rules) ?? "",
     connection: app.connection,
   });
   document.title = scene ? `${scene.title} · Veilkeep` : "Veilkeep";
@@ -104,7 +109,10 @@ addEventListener("keydown", (event) => {
   if (control instanceof HTMLInputElement) control.focus();
   else control.click();
 });
-addEventListener("hashchange", () => reload("home"));
+addEventListener("hashchange", () => {
+  leaveWorkshop().then(() => reload("prepared"));
+  reload("home");
+});
 prefersDark.addEventListener("change", redraw);
 connect();
 redraw();

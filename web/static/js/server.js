@@ -27,7 +27,8 @@ export class Failure extends Error {
  * @returns {Promise<any>}
  */
 export async function call(route, { query, body, signal } = {}) {
-  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const json = () => ({ headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
+  const post = { method: "POST", ...(body instanceof Blob ? { body } : json()) };
   let response;
   let answer;
   try {
