@@ -87,6 +87,17 @@ impl Ask {
         Self::new(label, Input::Many { choices: choices.into_iter().collect() })
     }
 
+    /// Any of some ready-written keys of a scene file, such as `hidden = true`, each with its label.
+    pub fn settings<const N: usize>(label: &str, settings: [(&str, &str); N]) -> Self {
+        Self::many(label, settings.map(|(setting, label)| Choice::new(format!("{setting},"), label))).optional()
+    }
+
+    /// Who runs a newcomer, if not whoever runs the one that they are like.
+    pub fn run_by() -> Self {
+        Self::one("Run by", [Choice::new("player = true,", "A player"), Choice::new("player = false,", "The GM")])
+            .rare()
+    }
+
     /// A number, which starts at `value`.
     pub fn number(label: &str, range: std::ops::RangeInclusive<i32>, value: i32) -> Self {
         Self::new(label, Input::Number { least: *range.start(), most: *range.end() }).at(value)

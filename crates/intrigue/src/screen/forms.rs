@@ -1,10 +1,11 @@
 //! What a character can try, as forms.
 
-use veilkeep_engine::{Ask, Choice, Form, Keyword, Who, same};
+use veilkeep_engine::{Ask, Choice, Form, Keyword, Who, capital, same};
 
 use crate::Intrigue;
 use crate::command::Edge;
 use crate::modifier::Change;
+use crate::opportunity::OFFERS;
 use crate::sheet::{Ring, Skill, range};
 use crate::state::{Condition, Phase};
 
@@ -39,7 +40,7 @@ impl Intrigue {
         let (sheet, character) = (self.sheet(who), &self.state.characters[who]);
         let void = (character.void_points > 0).then(|| Choice::of(Edge::VoidPoint));
         let traits = sheet.traits.iter().map(|(id, kind)| {
-            Choice::new(kind.word(), format!("{} ({})", veilkeep_engine::capital(&id.replace('-', " ")), kind.word()))
+            Choice::new(kind.word(), format!("{} ({})", capital(&id.replace('-', " ")), kind.word()))
         });
         let conditions = [Condition::Centered, Condition::Emboldened].into_iter();
         let conditions = conditions.filter(|&condition| character.conditions.has(condition)).map(Choice::of);
@@ -52,14 +53,28 @@ impl Intrigue {
         let mut own: Vec<Choice> = void.into_iter().chain(traits).chain(conditions).collect();
         own.sort_by(|a, b| b.value.cmp(&a.value));
         own.dedup_by(|a, b| a.value == b.value);
+        let simple = OFFERS.iter().filter(|offer| offer.takes.is_empty() || offer.word == "erode");
+        let wishes = simple.filter(|offer| offer.ring == Some(character.stance));
+        let wishes = wishes.map(|offer| Choice::new(offer.word, format!("{} ({}o)", capital(offer.word), offer.cost)));
         let extras = [
             Ask::many("Use", own).optional(),
             Ask::many("Also counts as", others.filter(|edge| !is_own(edge)).copied().map(Choice::of)).rare(),
             Ask::many("Helpers who take strife", helpers.map(|helper| self.choice_of(helper))).after("absorb ").rare(),
         ];
-        let steps = [-3, -2, -1, 1, 2, 3].map(|step| format!("{step:+}")).map(|step| Choice::new(&step, &step));
+        let guidance = [
+            Ask::many("Keep dice to pay for", wishes).after("spend ").rare(),
+            Ask::one("When the program rolls", [Choice::new("best", "Keep as suggested")]).rare(),
+        ];
+        let steps = [-4, -3, -2, -1, 1, 2, 3, 4].map(|step| format!("{step:+}")).map(|step| Choice::new(&step, &step));
         let modifier = gm.then(|| Ask::one("Change the TN", steps).after("tn ").rare());
-        Form::new(label, format!("{} {verb}", sheet.id)).ask(asks).ask(extras).ask(modifier).rolling()
+        Form::new(label, format!("{} {verb}", sheet.id)).ask(asks).ask(extras).ask(modifier).ask(guidance).rolling()
+    }
+
+    /// What a spirit can do to its hosts, even once the scene has ended.
+    pub(super) fn possessor_forms(&self, who: Who) -> impl Iterator<Item = Form> {
+        let deed = |label: &str, verb: &str| Form::new(label, format!("{} {verb}", self.sheet(who).id));
+        let forms = [deed("Name a goal", "goal").ask([Ask::text("Goal")]), deed("Let the host go", "release")];
+        self.hosts(who).next().map(|_| forms).into_iter().flatten()
     }
 
     pub(super) fn own_forms(&self, who: Who, gm: bool) -> Vec<Form> {
@@ -129,13 +144,13 @@ impl Intrigue {
         let attempt = check("Unique action", "attempt", vec![ask_skill(), ask_tn(), on()]);
         more.extend(gm.then(|| attempt.hint("Earns momentum as Persuade does")));
         more.extend(character.initiative.is_none().then(|| check("Roll initiative", "initiative", vec![ring()])));
-        more.extend((self.state.phase == Phase::Commune).then(|| check("Commune", "commune", Vec::new())));
+        if self.state.phase == Phase::Commune {
+            more.push(check("Commune", "commune", vec![Ask::one("With", spirits()).rare()]));
+        }
         if gm && sheet.is_spirit() {
             more.push(deed("Possess a willing host", "possess").ask([Ask::one("Host", others())]));
         }
-        if self.hosts(who).next().is_some() {
-            more.extend([deed("Name a goal", "goal").ask([Ask::text("Goal")]), deed("Let the host go", "release")]);
-        }
+        more.extend(self.possessor_forms(who));
         more.push(deed("Leave the scene", "leave"));
         Form::grouped("Stance", stances)
             .chain(Form::grouped("Actions", actions))

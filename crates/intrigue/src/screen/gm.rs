@@ -2,13 +2,12 @@
 
 use veilkeep_engine::{Ask, Choice, Form, Game, Input, Keyword, Who};
 
-use super::forms::ask_skill;
 use crate::Intrigue;
-use crate::command::{Ground, ItemStat};
+use crate::command::{Ground, ItemStat, Stat};
 use crate::objective::Kind;
 use crate::pact::{Boon, NarrativeBoon, Pact};
 use crate::setup::Place;
-use crate::sheet::{Ring, range};
+use crate::sheet::{Attribute, Nature, Ring, Skill, SkillGroup, range};
 use crate::state::{Condition, Curse, Fact};
 
 fn ask_ring() -> Ask {
@@ -59,7 +58,9 @@ impl Intrigue {
             (true, false) => Some(Form::new("Reveal difficulty", format!("reveal {key} difficulty"))),
             _ => None,
         };
-        reveal.into_iter().filter(|_| objective.is_open()).collect()
+        let has_formula = self.brief(id).difficulty.is_some() && self.brief(id).kind != Kind::Custom;
+        let formula = has_formula.then(|| Form::new("Use the formula", format!("set {key} difficulty formula")));
+        reveal.into_iter().chain(formula).filter(|_| objective.is_open()).collect()
     }
 
     pub(super) fn forms_about(&self, who: Who) -> Vec<Form> {
@@ -78,19 +79,29 @@ impl Intrigue {
 
         let items = || Ask::one("Item", self.item_choices(self.held_by(who)));
         let number = |label, range| Ask::number(label, range, 1);
+        let offerings = self.setup.offerings.iter();
+        let offerings = offerings.map(|gift| Choice::new(&gift.id, format!("{} ({})", gift.name, gift.rarity)));
+        let groups = SkillGroup::ALL.iter().map(|&group| Choice::new(group.word(), format!("{group} group")));
+        let given = Attribute::ALL.iter().filter(|&&which| sheet.given[which as usize].is_some());
+        let given = given.map(|&which| Choice::new(format!("{} formula", which.word()), which.title()));
         let mut changes = vec![
             fiat("Condition", "condition")
                 .ask([Ask::one("Condition", toggles(|c: Condition| character.conditions.has(c)))]),
             fiat("Taint", "taint").ask([Ask::one("Ring", toggles(|ring: Ring| character.taint.has(ring)))]),
             fiat("Teach a true name", "teach").ask([Ask::one("Spirit", self.spirit_choices())]),
             fiat("Give an item", "give").ask([Ask::new("Item", Input::Word), number("Rarity", range::RARITY)]),
+            fiat("Give an offering", "give").ask([Ask::one("Offering (rarity)", offerings)]),
             fiat("Correct an item", "set").ask([
                 Ask::one("Its", Choice::all::<ItemStat>()),
                 items(),
                 number("To", range::AMOUNT),
             ]),
             fiat("Destroy an item", "destroy").ask([items()]),
-            fiat("Set a skill", "set").ask([ask_skill(), number("Ranks", range::SKILL)]),
+            fiat("Set a skill", "set")
+                .ask([Ask::one("Skill", Choice::all::<Skill>().chain(groups)), number("Ranks", range::SKILL)]),
+            fiat("Set another number", "set")
+                .ask([Ask::one("Number", Choice::all::<Stat>()), number("To", range::AMOUNT)]),
+            fiat("Go back to a formula", "set").ask([Ask::one("For", given)]),
             fiat("Set demeanor", "set")
                 .ask([ask_ring().after("demeanor "), number("TN change", range::MODIFIER).after("= ")]),
             fiat("Lay a curse", "curse").ask([Ask::one("By", self.spirit_choices()).after("by "), ask_ring()]),
@@ -107,6 +118,7 @@ impl Intrigue {
             changes.push(form);
         }
         let in_play = character.present && !self.is_over();
+        changes.extend(self.possessor_forms(who).filter(|_| self.is_over()));
         let auto = in_play.then(|| fiat("Play this turn", "auto").hint("The program chooses and rolls"));
         Form::grouped("Auto", auto)
             .chain(Form::grouped("Secrets", secrets))
@@ -114,21 +126,65 @@ impl Intrigue {
             .collect()
     }
 
-    fn objective_form(&self) -> Form {
+    /// An Invoke has a form of its own, as no other kind needs its blanks.
+    fn objective_forms(&self) -> [Form; 2] {
         let cast = || self.present().map(|who| self.choice_of(who));
-        let kinds = Kind::ALL.iter().filter(|&&kind| kind != Kind::Unveil).map(|&kind| Choice::of(kind));
-        let invocations =
-            (1..=5).map(|rank| Choice::new(format!("invocation = {{ rank = {rank} }}"), format!("Rank {rank}")));
-        let asks = [
-            Ask::one("Kind", kinds).key("kind"),
-            Ask::one("Target", cast()).optional().key("target"),
-            Ask::many("Pursuers", cast()).key("pursuers"),
-            Ask::text("What to call it").optional().key("text"),
-            Ask::number("Difficulty, if not by formula", range::AMOUNT, 0).optional().key("difficulty"),
-            Ask::one("What is invoked", invocations.chain([Choice::new("invocation = \"miracle\"", "A miracle")]))
-                .rare(),
+        let line = format!("objective {}", self.free_id("aim"));
+        let shared = || {
+            [
+                Ask::many("Pursuers", cast()).key("pursuers"),
+                Ask::text("What to call it").optional().key("text"),
+                Ask::number("Difficulty, if not by formula", range::AMOUNT, 0).optional().key("difficulty"),
+                Ask::number("Head start", range::AMOUNT, 0).rare().key("momentum"),
+            ]
+        };
+        let kinds = Kind::ALL.iter().filter(|kind| !matches!(kind, Kind::Unveil | Kind::Invoke));
+        let vessels = (0..self.state.items.len()).filter(|&item| self.can_hold_spirit(item));
+        let any = Form::new("Add an objective", &line)
+            .ask([Ask::one("Kind", kinds.copied().map(Choice::of)).key("kind")])
+            .ask([Ask::one("Target", cast()).optional().key("target")])
+            .ask(shared())
+            .ask([
+                Ask::one("What a Seal uses", self.item_choices(vessels)).rare().key("object"),
+                Ask::text("What a Discern reveals").rare().key("facts"),
+            ]);
+        let ranks = (1..=5).map(|rank| Choice::new(format!("invocation.rank = {rank},"), format!("Rank {rank}")));
+        let invoke = Form::new("Add a plea for aid", format!("{line} kind = \"invoke\","))
+            .hint("An objective that asks a spirit for an invocation")
+            .ask([
+                Ask::one("Spirit", self.spirit_choices()).key("target"),
+                Ask::one("Invocation", ranks.chain([Choice::new("invocation = \"miracle\",", "A miracle")])),
+                Ask::one("Its ring, unless a miracle", Choice::all::<Ring>()).optional().key("invocation.ring"),
+                Ask::text("Its name").rare().key("invocation.name"),
+                Ask::settings("It is", [("invocation.maho = true", "Mahō")]).rare(),
+            ])
+            .ask(shared());
+        [any, invoke]
+    }
+
+    /// Numbers are corrected on the sheet afterwards, so this asks only for what cannot be.
+    fn newcomer_form(&self) -> Form {
+        let techniques = self.setup.techniques.iter().map(|technique| Choice::new(&technique.id, &technique.name));
+        let marks = [
+            ("hidden = true", "Hidden"),
+            ("minion = true", "A minion"),
+            ("way_of_names = true", "Of the Way of Names"),
+            ("tainted = true", "Tainted"),
+            ("ghost = true", "A ghost"),
         ];
-        Form::new("Add an objective", format!("objective {}", self.free_id("aim"))).ask(asks)
+        Form::new("Add a character", format!("join {}", self.free_id("guest"))).ask([
+            Ask::one("With the sheet of", self.everyone().map(|who| self.choice_of(who))).after("like ").optional(),
+            Ask::text("Name").key("name"),
+            Ask::one("Kind", Choice::all::<Nature>()).optional().key("kind"),
+            Ask::run_by(),
+            Ask::settings("Also", marks).rare(),
+            Ask::many("Elements", Choice::all::<Ring>()).rare().key("elements"),
+            Ask::many("Techniques", techniques).rare().key("techniques"),
+            Ask::text("True name").rare().key("true_name"),
+            Ask::text("Guise").rare().key("guise"),
+            Ask::text("Domain").rare().key("domain"),
+            Ask::text("Terms of a pact").rare().key("terms"),
+        ])
     }
 
     pub(super) fn forms_about_the_scene(&self) -> Vec<Form> {
@@ -143,15 +199,15 @@ impl Intrigue {
 
         let absent = self.everyone().filter(|&who| !self.state.characters[who].present);
         let open = self.objectives().filter(|&id| self.objective(id).is_open());
-        let like = Ask::one("With the sheet of", self.everyone().map(|who| self.choice_of(who))).after("like ");
+        let [objective, plea] = self.objective_forms();
         let mut scene = vec![
             Form::new("Roll initiative", "initiative").hint("For everyone who has not"),
             Form::new("Omen of a kind", "omen")
                 .ask([ask_ring().optional(), Ask::one("Place", Choice::all::<Place>()).optional()]),
             Form::new("Bring someone in", "join").ask([Ask::one("Who", absent.map(|who| self.choice_of(who)))]),
-            Form::new("Add a character", format!("join {}", self.free_id("guest")))
-                .ask([like, Ask::text("Name").key("name")]),
-            self.objective_form(),
+            self.newcomer_form(),
+            objective,
+            plea,
             Form::new("End an objective", "abandon")
                 .ask([Ask::one("Objective", open.map(|id| Choice::new(&self.brief(id).id, self.label(id))))]),
             match self.state.barrier {

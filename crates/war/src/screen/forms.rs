@@ -83,10 +83,13 @@ impl War {
         }
         let others =
             effect.versions.iter().filter(|other| other.tier != version.tier && other.tier <= self.sheet(who).tier);
+        let spans = others.clone().filter(|other| other.allotment.is_variable()).map(|other| other.allotment.span());
+        let span = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let allot = span.map(|(least, most)| Ask::number("New Allotment", least..=most, least).after("allot ").rare());
         let tiers = others.map(|other| Choice::new(other.tier, format!("Tier {}: {}", other.tier, other.allotment)));
-        forms.push(form("Shift", "shift").ask([Ask::one("To", tiers)]));
+        forms.push(form("Shift", "shift").ask([Ask::one("To", tiers)]).ask(allot));
         forms.extend(effect.thrown.map(|_| form("Throw", "throw").ask([Ask::new("To", Input::Place)])));
-        let only = held.iter().filter(|_| held.len() > 1).map(|target| self.choice_of(target));
+        let only = held.iter().filter(|_| held.len() > 1 || effect.is_area()).map(|target| self.choice_of(target));
         forms.push(form("End", "end").ask([Ask::many("Only on", only).after("on ").optional()]));
         forms
     }

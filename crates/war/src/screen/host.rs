@@ -4,7 +4,7 @@ use veilkeep_engine::{Ask, Choice, Form, Game, Input, Who, numbered, same};
 
 use crate::War;
 use crate::effect::MAX_AMOUNT;
-use crate::sheet::Attribute;
+use crate::sheet::{Attribute, Side};
 use crate::state::Sight;
 
 fn ask_amount() -> Ask {
@@ -16,6 +16,11 @@ fn ask_recovery() -> Ask {
 }
 
 impl War {
+    fn effect_choices(&self, wanted: impl Fn(u16) -> bool) -> impl Iterator<Item = Choice> {
+        let effects = self.setup.effects.iter().zip(0..).filter(move |&(_, place)| wanted(place));
+        effects.map(|(effect, _)| Choice::new(&effect.id, &effect.versions[0].name))
+    }
+
     pub(super) fn forms_about(&self, who: Who) -> Vec<Form> {
         let (sheet, combatant) = (self.sheet(who), self.combatant(who));
         let fiat = |label: &str, verb: &str| Form::new(label, format!("{verb} {}", sheet.id));
@@ -32,8 +37,7 @@ impl War {
 
         let pool = || Ask::one("To", Attribute::WORN.map(Choice::of));
         let others = || self.present().filter(|&other| other != who).map(|other| self.choice_of(other));
-        let unknown = self.setup.effects.iter().zip(0..).filter(|(_, place)| !sheet.knows.contains(place));
-        let unknown = unknown.map(|(effect, _)| Choice::new(&effect.id, &effect.versions[0].name));
+        let unknown = self.effect_choices(|place| !sheet.knows.contains(&place));
         let conditions = self.conditions(who).into_iter().map(|what| Choice::new(format!("{what} off"), what));
         let modifier = Ask::one("To", Choice::all::<Attribute>()).after("modifier ");
         let changes = [
@@ -67,7 +71,7 @@ impl War {
         let absent = self.everyone().filter(|&who| self.combatant(who).absent).map(|who| self.choice_of(who));
         let id = numbered("guest", |id| self.cast().any(|(taken, _)| same(taken, id)));
         let like = Ask::one("With the sheet of", self.everyone().map(|who| self.choice_of(who))).after("like ");
-        let unseen = Ask::one("Arrives", [Choice::new("hidden = true", "Unseen")]).optional();
+        let casts = [Choice::new("ministering = true,", "Yes"), Choice::new("ministering = false,", "No")];
         let scene = [
             Form::new("End the Activation", "next"),
             Form::new("Bring someone in", "join").ask([Ask::one("Who", absent)]),
@@ -75,7 +79,11 @@ impl War {
                 like,
                 Ask::text("Name").key("name"),
                 Ask::new("At", Input::Place).optional().key("at"),
-                unseen,
+                Ask::settings("Arrives", [("hidden = true", "Unseen")]),
+                Ask::one("Side", Choice::all::<Side>()).rare().key("side"),
+                Ask::run_by(),
+                Ask::one("A Ministering Spirit", casts).rare(),
+                Ask::many("Knows only", self.effect_choices(|_| true)).rare().key("knows"),
             ]),
             Form::new("Everyone recovers", "recover all").ask([ask_recovery()]),
             Form::new("Set the Cycle", "set cycle").ask([Ask::number("Cycle", 1..=9999, self.state.cycle as i32)]),
