@@ -1,6 +1,6 @@
 //! Curses and possession.
 
-use veilkeep_engine::{Context, Rule, Ruling, Who, count, refuse, require, tell};
+use veilkeep_engine::{Context, Group, Rule, Ruling, Who, count, refuse, require, tell};
 
 use crate::command::CurseEdit;
 use crate::state::{Curse, Possession};
@@ -95,7 +95,7 @@ impl Intrigue {
             cx,
             Detail(rule::POSSESSED_CONDITION),
             false,
-            "It names a goal with `{} goal TEXT`.",
+            "It can now name a goal: `{} goal TEXT`.",
             self.sheet(spirit).id
         );
         self.fail_impossible(None, cx);
@@ -128,25 +128,32 @@ impl Intrigue {
         Ok(())
     }
 
-    fn host_of(&self, spirit: Who) -> Ruling<Who> {
-        let Some(host) = self.hosts(spirit).next() else {
-            refuse!(rule::POSSESSED_CONDITION, "{} possesses nobody.", self.name(spirit))
-        };
-        Ok(host)
+    fn some_hosts(&self, spirit: Who) -> Ruling<Group> {
+        let hosts: Group = self.hosts(spirit).collect();
+        if hosts.is_empty() {
+            refuse!(rule::POSSESSED_CONDITION, "{} possesses nobody.", self.name(spirit));
+        }
+        Ok(hosts)
+    }
+
+    /// A host of `spirit` who is in the scene.
+    pub(crate) fn host_at_hand(&self, spirit: Who) -> Option<Who> {
+        self.hosts(spirit).find(|&host| self.state.characters[host].present)
     }
 
     pub(crate) fn name_goal(&mut self, spirit: Who, goal: &str, cx: &mut impl Context) -> Ruling {
-        let host = self.host_of(spirit)?;
-        self.state.goals.retain(|(bound, _)| *bound != host);
-        self.state.goals.push((host, goal.into()));
-        tell!(
-            cx,
-            rule::POSSESSED_CONDITION,
-            self.is_open(host) && !self.is_veiled(spirit),
-            "{} sets {} a goal: {goal}",
-            self.name(spirit),
-            self.name(host)
-        );
+        for host in self.some_hosts(spirit)?.iter() {
+            self.state.goals.retain(|(bound, _)| *bound != host);
+            self.state.goals.push((host, goal.into()));
+            tell!(
+                cx,
+                rule::POSSESSED_CONDITION,
+                self.is_open(host) && !self.is_veiled(spirit),
+                "{} sets {} a goal: {goal}",
+                self.name(spirit),
+                self.name(host)
+            );
+        }
         Ok(())
     }
 
@@ -171,8 +178,7 @@ impl Intrigue {
     }
 
     pub(crate) fn release(&mut self, spirit: Who, cx: &mut impl Context) -> Ruling {
-        let host = self.host_of(spirit)?;
-        self.end_possession(host, rule::POSSESSED_CONDITION, cx);
+        self.some_hosts(spirit)?.iter().for_each(|host| self.end_possession(host, rule::POSSESSED_CONDITION, cx));
         Ok(())
     }
 

@@ -251,6 +251,9 @@ impl Intrigue {
             self.name(who),
             self.name(request.by)
         );
+        if self.state.characters[who].objective.is_none_or(|id| self.brief(id).kind == Kind::Discredit) {
+            cx.warn(|| format!("{} has no objective that takes momentum, so the gift earns none.", self.name(who)));
+        }
         self.state.requests.remove(place);
         self.state.items[item].quantity -= 1;
         self.earn(who, rarity, rule, cx);

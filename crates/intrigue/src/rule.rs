@@ -200,10 +200,10 @@ veilkeep_engine::rules! {
             than any invocation can do, add 6 instead."
     }
     INVOKE_ABLE = "invoke.able" {
-        Subsystem "At its place of power, a spirit performs invocations of a rank below its higher conflict rank, \
-            in its own elements if it has any. It says beforehand if it cannot. The GM judges miracles."
-        Ruling "A spirit is at its place of power unless the scene says otherwise. The GM can waive any of these \
-            limits."
+        Subsystem "A spirit can perform invocations ranked below its higher conflict rank, while at its place of \
+            power. The GM may hold it to its own elements, and judges miracles. It says beforehand if it cannot."
+        Ruling "A spirit is at its place of power unless the scene says otherwise, and one that has elements keeps to \
+            them. The GM can waive any of these limits."
     }
     INVOKE_MAHO = "invoke.maho" {
         Subsystem "If the GM allows it, a Tainted spirit can be asked for mahō. The price is the Taint of that \
@@ -256,11 +256,12 @@ veilkeep_engine::rules! {
     }
     POSSESSION_DIFFICULTY = "possession.difficulty" {
         Subsystem "Possession takes twice the sum of the target's focus and Command."
-        Ruling "A willing host needs no contest."
+        Ruling "A host may be willing, and then there is no contest."
     }
     POSSESSION_OUTCOME = "possession.outcome" {
         Subsystem "The target is Possessed, and the spirit's physical form is gone."
-        Ruling "The spirit stays in the scene, inside its host."
+        Ruling "The spirit stays in the scene, inside its host, and goes where the host goes. It can hold several \
+            hosts, and one goal, release or Dispel then covers them all."
     }
     POSSESSED_CONDITION = "possessed.condition" {
         Base "The spirit sets a goal. A host who ignores it for a scene takes 2 strife at its end, and one who is \
@@ -276,7 +277,8 @@ veilkeep_engine::rules! {
     OFFERING_GIVE = "offering.give" {
         Subsystem "An opponent who makes the offering adds its rarity to their own objective."
         Ruling "It takes no action, and a rarer item will do. The request stays open until the first gift meets \
-            it. With no request open, nothing can be offered."
+            it. With no request open, nothing can be offered. An opponent is anyone who did not pursue the request, and \
+            the gift counts at the next round's end."
     }
     PERSUADE_CHECK = "persuade.check" {
         Base "Persuade is a Scheme action: a Social check against the target's vigilance. It is 1 easier with \
@@ -297,13 +299,13 @@ veilkeep_engine::rules! {
             condition, a kept die, rerolls, a Void point or a note."
     }
     COMPEL_WAY_OF_NAMES = "compel.way-of-names" {
-        Subsystem "Compel is only for those trained in the Way of Names."
+        Subsystem "Nobody can Compel without the Way of Names."
     }
     COMPEL_TRUE_NAME = "compel.true-name" {
-        Subsystem "Compel works only on a spirit whose true name you know."
+        Subsystem "You must have learned that spirit's true name."
     }
     COMPEL_STANCE = "compel.stance" {
-        Subsystem "Compel is a Scheme action with a TN 1 Theology (Void) check."
+        Subsystem "Compel is a Scheme action. It rolls Theology in Void, at TN 1."
         Base "It therefore needs Void stance."
     }
     COMPEL_EFFECT = "compel.effect" {

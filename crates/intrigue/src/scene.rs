@@ -8,7 +8,7 @@ use crate::objective::Kind;
 use crate::pact::Boon;
 use crate::setup::{Brief, Label, MAX_OBJECTIVES, Mark, Place};
 use crate::sheet::{Ring, UNLIMITED};
-use crate::state::{Character, Condition, Item, Objective, Phase, Status};
+use crate::state::{Character, Condition, Item, Objective, Phase, Possession, Status};
 use crate::{Intrigue, rule};
 
 impl Intrigue {
@@ -160,6 +160,16 @@ impl Intrigue {
         self.ensure_present(who)?;
         let held = self.sheet(who).is_spirit() && self.state.barrier;
         require!(cx, !held, rule::DISPEL_OUTCOME, "A Threshold Barrier is up, so {} cannot leave.", self.name(who));
+        if let Some(host) = self.host_at_hand(who) {
+            require!(
+                cx,
+                false,
+                rule::POSSESSION_OUTCOME,
+                "{} is inside {}, and must let go before it can leave alone.",
+                self.name(who),
+                self.name(host)
+            );
+        }
         self.depart(who, "leaves the scene", rule::OBJECTIVE_CORE, cx);
         Ok(())
     }
@@ -170,6 +180,12 @@ impl Intrigue {
         self.state.requests.retain(|request| request.by != who);
         self.state.modifiers.retain(|modifier| modifier.change != Change::Help(who));
         self.fail_impossible(Some(who), cx);
+        if let Some(Possession { by, .. }) = self.state.characters[who].possession
+            && self.state.characters[by].present
+            && self.host_at_hand(by).is_none()
+        {
+            self.depart(by, "is gone too", rule::POSSESSION_OUTCOME, cx);
+        }
     }
 
     pub(crate) fn end_scene(&mut self, cx: &mut impl Context) -> Ruling {

@@ -132,6 +132,7 @@ impl War {
         self.state.holds.clear();
         self.state.uses.clear();
         self.state.marks.clear();
+        self.state.nets.clear();
         for who in self.everyone() {
             let combatant = &mut self.state.combatants[who];
             (combatant.points, combatant.readied, combatant.bought) = (0, 0, 0);

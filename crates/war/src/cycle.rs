@@ -177,6 +177,8 @@ impl War {
             self.drop_slack_leashes(cx);
             self.end_effects_of_the_fallen(cx);
             self.sweep(|usage| usage.caster == who, cx);
+            // What has just taken hold may have Defeated a caster.
+            self.end_effects_of_the_fallen(cx);
         }
         for combatant in &mut self.state.combatants {
             (combatant.points, combatant.bought) = (0, 0);

@@ -182,6 +182,11 @@ impl Version {
         }
     }
 
+    /// The amounts that hold for as long as the effect does.
+    pub fn lasting(&self) -> impl Iterator<Item = Amount> {
+        self.increase.iter().chain(&self.decrease).map(|entry| entry.1).chain(self.slow)
+    }
+
     pub fn counters(&self) -> bool {
         self.cancels.is_some() || !self.lifts.is_empty()
     }

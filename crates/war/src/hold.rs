@@ -1,11 +1,10 @@
-//! An effect on its Target: landing, stacking, being checked again, and leaving.
+//! An effect on its Target: landing, being checked again, and leaving.
 
 use std::cmp::Reverse;
 
 use veilkeep_engine::{Context, Group, Rule, Who, list, tell};
 
-use crate::effect::{Amount, Effect, FALTER, Form, Kind, SLOW, Targets, Version};
-use crate::sheet::Attribute;
+use crate::effect::{Amount, Effect, FALTER, Kind, SLOW, Targets, Version};
 use crate::state::{Hold, Mark, Occasion, Stage, Trace, Use};
 use crate::{War, rule};
 
@@ -117,6 +116,7 @@ impl War {
         let (tier, counters) = (version.tier, version.counters());
         if usage.live {
             self.set_stage(serial, target, Stage::Held);
+            self.keep_net(&usage, target, net);
             self.refigure(target, cx);
         } else {
             self.state.holds.retain(|hold| (hold.serial, hold.target) != (serial, target));
@@ -253,6 +253,7 @@ impl War {
         self.state.holds.retain(|hold| (hold.serial, hold.target) != (usage.serial, target));
         if usage.live {
             self.trace(usage, Trace::Left(target));
+            self.keep_net(usage, target, 0);
             self.refigure(target, cx);
         }
     }
@@ -297,91 +298,6 @@ impl War {
                 self.ask_check(serial, target, Occasion::Recheck, cx);
             } else {
                 self.land(serial, target, 0, cx);
-            }
-        }
-    }
-
-    /// Works out a use's Increases from its caster's present values.
-    pub(crate) fn work_out(&mut self, serial: u32, cx: &mut impl Context) {
-        let usage = self.usage(serial);
-        let (version, mut increases) = (self.version(usage), [0; 6]);
-        for (amounts, sign) in [(&version.increase, 1), (&version.decrease, -1)] {
-            amounts.iter().for_each(|&(attribute, amount)| {
-                increases[attribute as usize] += sign * self.amount(usage.caster, amount, 0)
-            });
-        }
-        let slow = version.slow.map_or(0, |amount| self.amount(usage.caster, amount, 0));
-        let usage = self.use_mut(serial);
-        (usage.increases, usage.slow) = (increases, slow);
-        self.targets_of(serial).iter().for_each(|target| self.refigure(target, cx));
-    }
-
-    /// Of several of one Affecting effect on a Target, only the strongest counts. Of equals, the earliest does.
-    pub(crate) fn is_figured(&self, usage: &Use, target: Who) -> bool {
-        let strength = |usage: &Use| {
-            let version = self.version(usage);
-            let dealt = version.wear.iter().chain(&version.restore).map(|entry| entry.1).chain(version.falter);
-            let amount = usage
-                .increases
-                .iter()
-                .map(|amount| amount.abs())
-                .chain(dealt.map(|amount| self.amount(usage.caster, amount, 0)))
-                .sum::<i32>();
-            (version.tier, amount + usage.slow, Reverse(usage.serial))
-        };
-        let rivals = self
-            .holds_on(target)
-            .filter(|hold| hold.has_landed() && hold.serial != usage.serial)
-            .map(|hold| self.usage(hold.serial));
-        self.effect(usage.effect).form == Form::Manifesting
-            || rivals.filter(|rival| rival.effect == usage.effect).all(|rival| strength(rival) < strength(usage))
-    }
-
-    /// The uses that count on `who` now.
-    pub(crate) fn figured_on(&self, who: Who) -> impl Iterator<Item = &Use> {
-        self.holds_on(who)
-            .filter(|hold| hold.has_landed())
-            .map(|hold| self.usage(hold.serial))
-            .filter(move |usage| self.is_figured(usage, who))
-    }
-
-    pub(crate) fn sources_of(&self, who: Who, attribute: Attribute) -> String {
-        let sources = self.figured_on(who).filter(|usage| usage.increases[attribute as usize] != 0);
-        list(sources.map(|usage| {
-            format!(
-                "{}'s {} ({:+})",
-                self.name(usage.caster),
-                self.version(usage).name,
-                usage.increases[attribute as usize]
-            )
-        }))
-    }
-
-    /// Adds up the effects on `who` again.
-    pub(crate) fn refigure<C: Context>(&mut self, who: Who, cx: &mut C) {
-        let (mut increases, mut slowed) = ([0; 6], 0);
-        for usage in self.figured_on(who) {
-            increases.iter_mut().zip(usage.increases).for_each(|(sum, amount)| *sum += amount);
-            slowed += if self.is_blocked(who, SLOW, self.version(usage).tier) { 0 } else { usage.slow };
-        }
-        let combatant = &mut self.state.combatants[who];
-        combatant.slowed = slowed;
-        let before = std::mem::replace(&mut combatant.increases, increases);
-        if before == increases {
-            return;
-        }
-        self.reassess(who, cx);
-        for &attribute in <Attribute as veilkeep_engine::Keyword>::ALL.iter().filter(|_| C::LIVE) {
-            let change = increases[attribute as usize] - before[attribute as usize];
-            if change != 0 {
-                tell!(
-                    cx,
-                    rule::STATS_CURRENT,
-                    self.is_open(who),
-                    "{}'s {attribute} {change:+}, now {}.",
-                    self.name(who),
-                    self.current(who, attribute)
-                );
             }
         }
     }

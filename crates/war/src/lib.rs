@@ -45,6 +45,7 @@ mod screen;
 mod secret;
 mod sheet;
 mod sound;
+mod stack;
 mod state;
 mod stats;
 mod view;

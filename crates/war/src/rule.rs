@@ -12,6 +12,7 @@ veilkeep_engine::rules! {
     ALLOTMENT_COMPOUNDING = "allotment.compounding" {
         Subsystem "An Allotment written `a/b` is a for the first Target and b for each one after. No other effect \
             takes more than one chosen Target."
+        Ruling "An area effect chooses no Targets, so it costs the first number however many it covers."
     }
     ALLOTMENT_VARIABLE = "allotment.variable" {
         Subsystem "An Allotment written `a-b` is whatever the caster picks in that range. They can flex it in \
@@ -21,7 +22,7 @@ veilkeep_engine::rules! {
     ALLOTMENT_LOWERED = "allotment.lowered" {
         Subsystem "When a Variable Allotment goes down, everyone under it makes a new Resist Check straight away. \
             Going up gives none."
-        Ruling "That Check can free a Target, but deals no Wear."
+        Ruling "That Check can free a Target, but deals no Wear and changes no amount."
     }
     ALLOTMENT_WINDOW = "allotment.window" {
         Subsystem "The total takes in everything that has been active since the caster's Activation began: each \
@@ -40,6 +41,7 @@ veilkeep_engine::rules! {
     }
     ALLOTMENT_DEFEAT = "allotment.defeat" {
         Subsystem "A Defeated caster's effects last to the end of the Activation in progress, and then all stop."
+        Ruling "One who is back on their feet by then keeps them."
     }
     ALLOTMENT_TWELVE = "allotment.twelve" {
         Subsystem "However high their Resolve, a caster can use 12 different effects at most."
@@ -57,11 +59,12 @@ veilkeep_engine::rules! {
             is measured from where it lies."
     }
     RANGE_LATECOMER = "range.latecomer" {
-        Subsystem "Walking into an Ongoing area effect does nothing at first. It takes hold when the caster ends \
-            an Activation within Range of the newcomer, or when the newcomer is within Range and interacts with the \
-            caster or one of the caster's allies."
+        Subsystem "Walking into an Ongoing area effect does nothing at first. It catches a newcomer who is in \
+            Range as one of the caster's Activations closes, or who has dealings with the caster's side from inside \
+            it."
         Ruling "A Strike or a targeted effect in either direction is an interaction, and so is anything that the \
-            Host declares to be one."
+            Host declares to be one. A Check that an Activation's end calls for is rolled as the next one opens, before \
+            anyone acts."
     }
     RANGE_LEASH = "range.leash" {
         Subsystem "An Ongoing Boosting effect stays on a Target who is out of Range. It drops after an Activation \
@@ -71,10 +74,10 @@ veilkeep_engine::rules! {
         Ruling "Any other Ongoing effect lets go of a Target who is out of Range when it is checked again."
     }
     TARGET_AWARE = "target.aware" {
-        Subsystem "A caster can Target someone whom they see, sense, or saw earlier, and can tell from others. A \
-            try at someone seen earlier costs its points even if they turn out to be too far, and the player is not \
-            told beforehand. Area effects need none of this."
+        Subsystem "A caster can Target someone whom they see, sense, or saw earlier, and can tell from others."
         Base "A spirit is sensed within 3\"."
+        Ruling "A try at someone seen earlier costs its points even if they turn out to be too far, and the player is \
+            not told beforehand. Whoever is hidden is hidden from both sides. Area effects need no awareness."
     }
     ACTION_POINTS = "action.points" {
         Subsystem "Initiating takes 2 Action Points, and each further Target 1. Maintaining and ending are free. \
@@ -101,13 +104,13 @@ veilkeep_engine::rules! {
         Subsystem "A caster who has used one version of an Ongoing effect cannot initiate another in the same \
             Cycle."
         Ruling "That holds whoever the Target is. Shifting is allowed, and a version kept through upkeep has been \
-            used."
+            used. After a shift, either version can be initiated."
     }
     SHIFT_VERSION = "shift.version" {
         Subsystem "Shifting down is free, and shifting up takes 1 Action Point for each Tier. The effect does not \
             end."
-        Ruling "It keeps its Targets, and the new amounts apply at once. No new Check comes of it, unless it \
-            lowers a Variable Allotment."
+        Ruling "It keeps its Targets and adds no Exertion. What lasts changes at once, while Wear, Restores and Falter \
+            wait for the next Cycle. No new Check comes of it, unless it lowers a Variable Allotment."
     }
     TIMING_AT_ONCE = "timing.at-once" {
         Subsystem "An effect begins when its points are spent, and stops as soon as it is ended."
@@ -138,12 +141,13 @@ veilkeep_engine::rules! {
     AMOUNT_SCALED = "amount.scaled" {
         Subsystem "An amount written `X(Y)` is X, with Y taken off for each uncancelled Pass and added for each \
             uncancelled Fail."
-        Ruling "It stops at 0."
+        Ruling "It stops at 0. A lasting amount, such as lost Might or Speed, goes by that Target's Check until the \
+            next Cycle's."
     }
     STACK_STRONGEST = "stack.strongest" {
         Subsystem "When one Affecting Ongoing effect is on a Target several times, only the strongest is figured. \
             The rest stay, and the next counts as soon as the strongest goes. Different effects add up."
-        Ruling "Strongest means the higher Tier, then the larger amount, then the earlier. A boost out of Range \
+        Ruling "Strongest means the higher Tier, then the larger amount before any Check, then the earlier. A boost out of Range \
             goes only as `range.leash` says."
     }
     EFFECT_CLASSES = "effect.classes" {

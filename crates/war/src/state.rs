@@ -265,4 +265,7 @@ pub struct State {
     pub holds: Vec<Hold>,
     pub traces: Vec<(Who, u16, Trace)>,
     pub marks: Vec<Mark>,
+    /// The net of the latest Check against a use, by its serial and Target, where that scales something lasting.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub nets: Vec<(u32, Who, i32)>,
 }

@@ -124,8 +124,9 @@ impl Intrigue {
         }
         if self.setup.conflict != Conflict::Intrigue {
             for who in self.everyone() {
-                let hostile = self.sheet(who).is_spirit() && !self.sheet(who).player;
-                self.state.characters[who].conditions.set(Condition::Attacking, hostile);
+                if self.sheet(who).is_spirit() && !self.sheet(who).player {
+                    self.state.characters[who].conditions.set(Condition::Attacking, true);
+                }
             }
         }
         if self.setup.start == Start::Commune {

@@ -44,7 +44,10 @@ impl Intrigue {
             Verb::Join => self.read_join(words)?,
             Verb::Objective => {
                 let id = words.new_id(|id| self.has_id(id))?;
-                let (brief, objective, _) = inline(&id, words, |field| self.read_objective(field))?;
+                let (brief, objective, waived) = inline(&id, words, |field| self.read_objective(field))?;
+                if waived {
+                    return Err(Error::Input("`waive = true` is for files. Put `waive` before the command.".into()));
+                }
                 Fiat::Objective(brief, objective)
             }
             Verb::Abandon => Fiat::Abandon(words.need("an objective", |words| self.read_objective_id(words))?),

@@ -23,6 +23,7 @@ pub fn read_all(top: &mut Fields<'_>, effects: &mut Vec<Effect>) {
 fn read_effect(field: &Field<'_>) -> Effect {
     let (id, mut table) = (field.id(), field.table());
     let kind = table.need("kind").and_then(|kind| kind.keyword()).unwrap_or(Kind::Boosting);
+    let duration = table.need("duration").and_then(|duration| duration.keyword()).unwrap_or(Duration::Ongoing);
     let mut versions: Vec<Version> = Vec::new();
     let listed = table.need("versions");
     for field in listed.iter().flat_map(Field::list) {
@@ -30,6 +31,12 @@ fn read_effect(field: &Field<'_>) -> Effect {
             &field,
             versions.first().map_or_else(|| capital(&id.replace(['-', '_'], " ")), |first| first.name.clone()),
         );
+        if duration == Duration::Immediate && version.lasting().next().is_some() {
+            field.fault(format!(
+                "`increase`, `decrease` and `slow` last only as long as their effect, and `{id}` is Immediate. Make it \
+                 Ongoing, or use `restore`, `wear` or `falter`."
+            ));
+        }
         if versions.iter().any(|earlier| earlier.tier == version.tier) {
             field.fault(format!("`{id}` has two Tier {} versions. Give each its own `tier`.", version.tier));
         } else {
@@ -46,7 +53,7 @@ fn read_effect(field: &Field<'_>) -> Effect {
         thrown: inches("thrown"),
         family: table.line("family").unwrap_or_default(),
         form: table.keyword("form").unwrap_or(Form::Affecting),
-        duration: table.need("duration").and_then(|duration| duration.keyword()).unwrap_or(Duration::Ongoing),
+        duration,
         targets: table.keyword("targets").unwrap_or(if kind == Kind::Own { Targets::Own } else { Targets::Chosen }),
         resist: if kind == Kind::Resistible { table.need("resist") } else { table.get("resist") }
             .and_then(|attribute| attribute.keyword()),

@@ -32,7 +32,7 @@ fn set_stage<'a>(top: &mut Fields<'_>, packs: &'a [Text]) -> Result<(War, Packs<
     packs.read(War::RULES, |top| effect::read_all(top, &mut setup.effects));
     effect::read_all(top, &mut setup.effects);
 
-    let (schedule, combatants, uses, holds, traces, marks) = Default::default();
+    let (schedule, combatants, uses, holds, traces, marks, nets) = Default::default();
     let state = State {
         cycle: 0,
         phase: Phase::Acting,
@@ -44,6 +44,7 @@ fn set_stage<'a>(top: &mut Fields<'_>, packs: &'a [Text]) -> Result<(War, Packs<
         holds,
         traces,
         marks,
+        nets,
     };
     let war = War { setup: Arc::new(setup), state, lessons: Lessons::read(top, rule::REFERENCE) };
     packs.finish(|id, table| {

@@ -15,7 +15,8 @@ impl Playable for War {
 
     fn rewind(&mut self, start: &Self) {
         // Named one by one, so that each list keeps its memory and a new field cannot be forgotten.
-        let State { cycle, phase, schedule, turn, combatants, uses, next_serial, holds, traces, marks } = &start.state;
+        let State { cycle, phase, schedule, turn, combatants, uses, next_serial, holds, traces, marks, nets } =
+            &start.state;
         let state = &mut self.state;
         (state.cycle, state.phase, state.turn, state.next_serial) = (*cycle, *phase, *turn, *next_serial);
         state.schedule.clone_from(schedule);
@@ -24,6 +25,7 @@ impl Playable for War {
         state.holds.clone_from(holds);
         state.traces.clone_from(traces);
         state.marks.clone_from(marks);
+        state.nets.clone_from(nets);
     }
 
     fn try_move(&mut self, command: &Command, cx: &mut Quiet) -> bool {
