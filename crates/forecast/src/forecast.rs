@@ -107,6 +107,8 @@ pub struct Forecast {
 pub fn forecast<G: Playable>(game: &G, options: Options, progress: impl Fn(u64) + Sync) -> Result<Forecast, Error> {
     let (limit, measures, party, first_round) = (options.limit(game)?, game.measures(), game.party(), game.round());
     let all_runs = options.runs_for(game);
+    // A few long playouts would otherwise leave threads idle.
+    let size = if all_runs < 4 * BATCH { BATCH / 16 } else { BATCH };
     let empty = || Tally {
         measures: vec![0; measures.len()],
         decided: vec![0; options.rounds as usize + 1],
@@ -114,7 +116,7 @@ pub fn forecast<G: Playable>(game: &G, options: Options, progress: impl Fn(u64) 
         party: 0,
     };
     let play_batch = |(mut playout, mut memory, mut tally): (G, G::Memory, Tally), batch: u64| {
-        let (cx, runs) = (&mut Quiet(dice(options.seed, batch)), BATCH.min(all_runs - batch * BATCH));
+        let (cx, runs) = (&mut Quiet(dice(options.seed, batch)), size.min(all_runs - batch * size));
         for _ in 0..runs {
             playout.rewind(game);
             let length = playout.play_out(game, limit, None, &mut memory, cx);
@@ -136,7 +138,7 @@ pub fn forecast<G: Playable>(game: &G, options: Options, progress: impl Fn(u64) 
             .for_each(|(count, more)| *count += more);
         sum
     };
-    let batches = (0..all_runs.div_ceil(BATCH)).into_par_iter();
+    let batches = (0..all_runs.div_ceil(size)).into_par_iter();
     let tally = batches
         .fold(|| (game.clone(), G::Memory::default(), empty()), play_batch)
         .map(|(.., tally)| tally)

@@ -32,7 +32,21 @@ impl Prospect {
 /// About one Activation's walk, in inches.
 pub const HORIZON: f64 = 8.0;
 
+/// In a throng, only so many of the nearest are weighed as Targets for one deed.
+pub const MOST_WEIGHED: usize = 12;
+
 impl War {
+    /// As many of `group` as are worth weighing, from where `who` stands.
+    #[inline]
+    fn nearest_few(&self, who: Who, group: Group) -> Group {
+        if group.len() <= MOST_WEIGHED {
+            return group;
+        }
+        let mut all: Vec<_> =
+            group.iter().map(|other| (self.at(who).distance(self.at(other)).to_bits(), other)).collect();
+        all.select_nth_unstable(MOST_WEIGHED).0.iter().map(|&(_, other)| other).collect()
+    }
+
     /// Visits every Strike and effect that `who` could get to with some walking.
     #[inline]
     pub(super) fn each_prospect(&self, who: Who, counters_only: bool, mut visit: impl FnMut(Prospect)) {
@@ -40,7 +54,8 @@ impl War {
         let nearest = (!counters_only).then(|| self.nearest_enemy(who)).flatten();
         let horizon = nearest.map_or(-1.0, |enemy| self.at(who).distance(self.at(enemy)) + HORIZON);
         let in_view = |&enemy: &Who| self.at(who).within(horizon, self.at(enemy)) && self.can_pick_out(who, enemy);
-        for enemy in nearest.iter().flat_map(|_| self.enemies(who)).filter(in_view) {
+        let in_view = nearest.map_or(Group::default(), |_| self.enemies(who).filter(in_view).collect());
+        for enemy in self.nearest_few(who, in_view).iter() {
             let (goal, worth) = (self.at(enemy), self.strike_worth(who, enemy));
             let deed = Deed::Strike(enemy, self.approach(who, goal, STRIKE_REACH, STRIKE_MOVE), Default::default());
             visit(Prospect {
@@ -81,12 +96,16 @@ impl War {
         }
     }
 
-    fn is_fair_game(&self, casting: Casting<'_>, target: Who) -> bool {
-        let fresh = || {
-            !self.has_trace(casting.caster, casting.effect, Trace::Left(target))
-                && !self.would_not_stack(casting, target)
-        };
-        self.combatant(target).is_standing() && (!self.effect(casting.effect).is_ongoing() || fresh())
+    /// Those whom an Ongoing effect has left in this Cycle, or on whom it would not be figured.
+    fn spoken_for(&self, casting: Casting<'_>) -> Group {
+        if !self.effect(casting.effect).is_ongoing() {
+            return Group::default();
+        }
+        let left = self.state.traces.iter().filter_map(|&(caster, effect, trace)| match trace {
+            Trace::Left(target) if (caster, effect) == (casting.caster, casting.effect) => Some(target),
+            _ => None,
+        });
+        left.chain(self.under_one_as_strong(casting)).collect()
     }
 
     /// Visits each single Target that an effect would be worth putting on, with the action's own `points` of movement.
@@ -94,18 +113,18 @@ impl War {
     fn each_target(&self, casting: Casting<'_>, points: i32, deed: fn(Cast) -> Deed, visit: &mut impl FnMut(Prospect)) {
         let Casting { caster, effect, version, allot } = casting;
         let (range, hostile) = (self.range_of(caster, effect), self.effect(effect).is_hostile());
-        for target in self.everyone() {
-            if !self.at(caster).within(range + 2.0 * HORIZON, self.at(target)) {
-                continue;
-            }
-            let suits = if version.counters() {
-                self.holds_on(target).next().is_some()
-            } else {
-                self.are_allies(caster, target) != hostile
-            };
-            if !(suits && self.is_fair_game(casting, target) && self.can_pick_out(caster, target)) {
-                continue;
-            }
+        let spoken_for = self.spoken_for(casting);
+        let held = version.counters().then(|| self.state.holds.iter().map(|hold| hold.target).collect::<Group>());
+        let suits = |&target: &Who| {
+            held.map_or_else(|| self.are_allies(caster, target) != hostile, |held| held.has(target))
+                && !spoken_for.has(target)
+                && self.combatant(target).is_standing()
+                && self.at(caster).within(range + 2.0 * HORIZON, self.at(target))
+                && self.can_pick_out(caster, target)
+        };
+        let suited: Group = self.everyone().filter(suits).collect();
+        // Few have anything on them that is worth countering, and those may be anywhere.
+        for target in if held.is_some() { suited } else { self.nearest_few(caster, suited) }.iter() {
             let (goal, worth) = (self.at(target), self.effect_worth(casting, target));
             if worth > 0.0 {
                 let moving = self.approach(caster, goal, range, points);
@@ -140,9 +159,10 @@ impl War {
                 let aim = kind.thrown.zip(self.nearest_enemy(caster).map(|enemy| self.at(enemy)));
                 cast.spot = aim.map(|(most, goal)| here.toward(goal, most.min(here.distance(goal))));
                 let covered = |&other: &Who| self.would_cover(caster, effect, cast.spot.unwrap_or(here), other);
+                let spoken_for = self.spoken_for(casting);
                 self.everyone()
+                    .filter(|&other| self.combatant(other).is_standing() && !spoken_for.has(other))
                     .filter(covered)
-                    .filter(|&other| self.is_fair_game(casting, other))
                     .map(|other| self.effect_worth(casting, other))
                     .sum()
             }

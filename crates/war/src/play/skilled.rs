@@ -2,7 +2,7 @@
 
 use veilkeep_engine::{Context, Group, Ruling, Who};
 
-use super::prospect::{HORIZON, Prospect};
+use super::prospect::{HORIZON, MOST_WEIGHED, Prospect};
 use super::worth::POINT;
 use crate::War;
 use crate::allotment::whole;
@@ -11,7 +11,7 @@ use crate::effect::Targets;
 use crate::initiate::INITIATE_POINTS;
 use crate::resist::{STRIKE_MOVE, STRIKE_POINTS, STRIKE_REACH};
 use crate::sheet::Attribute;
-use crate::state::{Point, Stage, Use};
+use crate::state::{Hold, Point, Stage, Use};
 
 /// Below this for each point, a deed is not worth the Resolve that it ties up.
 const LEAST_RATE: f64 = 0.15 * POINT;
@@ -117,7 +117,12 @@ impl War {
     pub(super) fn readied_deed(&self, who: Who, last_call: bool) -> Option<Deed> {
         let points = self.ap(who);
         let is_near = |enemy: Who| self.at(who).within(STRIKE_REACH + f64::from(STRIKE_MOVE), self.at(enemy));
-        if !(last_call || (points >= STRIKE_POINTS && self.enemies(who).any(is_near))) {
+        // This is asked of everyone at every step, so in a throng they watch only whoever is on the move.
+        let has_company = || match self.active().filter(|_| self.state.combatants.len() > 2 * MOST_WEIGHED) {
+            Some(mover) => !self.are_allies(who, mover) && is_near(mover),
+            None => self.enemies(who).any(is_near),
+        };
+        if !(last_call || (points >= STRIKE_POINTS && has_company())) {
             return None;
         }
         match self.best_prospects(who) {
@@ -229,6 +234,10 @@ impl War {
             self.holds_on(target)
                 .any(|hold| hold.stage == Stage::Waiting && self.are_allies(who, self.usage(hold.serial).caster))
         };
+        let is_needed = |hold: &Hold| {
+            hold.stage != Stage::Held && in_the_air(hold.target).next().is_some() && !answered(hold.target)
+        };
+        let in_need: Group = self.state.holds.iter().filter(|hold| is_needed(hold)).map(|hold| hold.target).collect();
         // A token is as good as two points at any other time, so a response must beat that.
         let mut best: Option<Prospect> = None;
         let mut consider = |prospect: Prospect| {
@@ -240,12 +249,13 @@ impl War {
                 best = Some(prospect);
             }
         };
-        self.each_prospect(who, true, |prospect| {
-            let needs_it = |target| in_the_air(target).next().is_some() && !answered(target);
-            if matches!(&prospect.deed, Deed::Initiate(cast) if cast.targets.iter().any(needs_it)) {
+        if !in_need.is_empty() {
+            self.each_prospect(who, true, |prospect| {
+            if matches!(&prospect.deed, Deed::Initiate(cast) if cast.targets.iter().any(|target| in_need.has(target))) {
                 consider(prospect);
             }
         });
+        }
         for hold in in_the_air(who).filter(|hold| hold.stage != Stage::Owed(crate::state::Occasion::Lowered)) {
             let (usage, here) = (self.usage(hold.serial), self.at(who));
             let to =

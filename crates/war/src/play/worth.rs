@@ -121,10 +121,12 @@ impl War {
         removed.map(harm).sum()
     }
 
-    /// Whether an Affecting effect like this one, at least as strong, is on `target` already.
-    pub(super) fn would_not_stack(&self, casting: Casting<'_>, target: Who) -> bool {
-        let stronger = |usage: &Use| usage.effect == casting.effect && self.version(usage).tier >= casting.version.tier;
-        self.effect(casting.effect).form == crate::effect::Form::Affecting
-            && self.holds_on(target).any(|hold| stronger(self.usage(hold.serial)))
+    /// Those who are already under an Affecting effect like this one, at least as strong.
+    pub(super) fn under_one_as_strong(&self, casting: Casting<'_>) -> impl Iterator<Item = Who> {
+        let (effect, tier) = (casting.effect, casting.version.tier);
+        let affecting = self.effect(effect).form == crate::effect::Form::Affecting;
+        let as_strong = move |usage: &Use| usage.effect == effect && self.version(usage).tier >= tier;
+        let holds = self.state.holds.iter().filter(move |hold| affecting && as_strong(self.usage(hold.serial)));
+        holds.map(|hold| hold.target)
     }
 }
