@@ -277,8 +277,8 @@ veilkeep_engine::rules! {
     OFFERING_GIVE = "offering.give" {
         Subsystem "An opponent who makes the offering adds its rarity to their own objective."
         Ruling "It takes no action, and a rarer item will do. The request stays open until the first gift meets \
-            it. With no request open, nothing can be offered. An opponent is anyone who did not pursue the request, and \
-            the gift counts at the next round's end."
+            it. With no request open, nothing can be offered. An opponent is anyone who did not pursue the request, \
+            and the gift counts at the next round's end."
     }
     PERSUADE_CHECK = "persuade.check" {
         Base "Persuade is a Scheme action: a Social check against the target's vigilance. It is 1 easier with \

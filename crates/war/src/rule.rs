@@ -63,8 +63,8 @@ veilkeep_engine::rules! {
             Range as one of the caster's Activations closes, or who has dealings with the caster's side from inside \
             it."
         Ruling "A Strike or a targeted effect in either direction is an interaction, and so is anything that the \
-            Host declares to be one. A Check that an Activation's end calls for is rolled as the next one opens, before \
-            anyone acts."
+            Host declares to be one. A Check that an Activation's end calls for is rolled as the next one opens, \
+            before anyone acts."
     }
     RANGE_LEASH = "range.leash" {
         Subsystem "An Ongoing Boosting effect stays on a Target who is out of Range. It drops after an Activation \
@@ -147,8 +147,8 @@ veilkeep_engine::rules! {
     STACK_STRONGEST = "stack.strongest" {
         Subsystem "When one Affecting Ongoing effect is on a Target several times, only the strongest is figured. \
             The rest stay, and the next counts as soon as the strongest goes. Different effects add up."
-        Ruling "Strongest means the higher Tier, then the larger amount before any Check, then the earlier. A boost out of Range \
-            goes only as `range.leash` says."
+        Ruling "Strongest means the higher Tier, then the larger amount before any Check, then the earlier. A boost \
+            out of Range goes only as `range.leash` says."
     }
     EFFECT_CLASSES = "effect.classes" {
         Base "Each effect is Affecting or Manifesting, Immediate or Ongoing, and Boosting, Resistible, Wearing or \
