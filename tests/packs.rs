@@ -77,15 +77,6 @@ fn only_the_gm_sees_a_wish_and_favours() {
 }
 
 #[test]
-fn a_saved_game_holds_no_unused_ready_character() {
-    let home = Home::new();
-    home.run("play salt-tithe --campaign c.veilkeep --script -", "").ok();
-    let file = rusqlite::Connection::open(home.path("c.veilkeep")).unwrap();
-    let game: String = file.query_row("SELECT game FROM moves", [], |row| row.get(0)).unwrap();
-    assert!(game.contains("The Tithe Keeper") && !game.contains("Uncle Moss"));
-}
-
-#[test]
 fn a_file_beside_the_scene_wins_over_a_bundled_pack_and_can_build_on_it() {
     let scene = "rules = 'otherworldly-encounters'\npacks = ['spirits']\ncharacters.a.like = 'wick'";
     let home = home_with(scene, "");

@@ -1,6 +1,4 @@
 //! Packs: finding those that a file names, reading them, and lending their ready characters to a scene.
-//!
-//! Ready characters are read from the packs' text as a scene opens, so a saved game holds only those that it uses.
 
 use serde::{Deserialize, Serialize};
 

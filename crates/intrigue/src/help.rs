@@ -168,7 +168,8 @@ veilkeep_engine::help! {
             => "Brings in `rival`, `locals`, `headman`, `petitioner`, `kansen` or `exorcist`."
             e.g. "complication headman"
         "join WHO | join ID [like WHO] [KEYS]"
-            => "Brings in someone absent, or adds a character with a scene file's keys."
+            => "Brings in someone absent, or adds a character with a scene file's keys. `like` copies one of the \
+                cast, or a ready character from the scene's packs."
             e.g. "join ferryman rings = { water = 3 }, skills = { social = 1 }"
         "objective ID KEYS"
             => "Adds an objective with a scene file's keys."

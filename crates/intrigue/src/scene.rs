@@ -101,9 +101,12 @@ impl Intrigue {
         numbered(wanted, |id| self.has_id(id))
     }
 
-    pub(crate) fn has_id(&self, id: &str) -> bool {
+    pub(crate) fn is_cast(&self, id: &str) -> bool {
         self.setup.sheets.iter().any(|sheet| same(&sheet.id, id))
-            || self.setup.briefs.iter().any(|brief| same(&brief.id, id))
+    }
+
+    pub(crate) fn has_id(&self, id: &str) -> bool {
+        self.is_cast(id) || self.setup.briefs.iter().any(|brief| same(&brief.id, id))
     }
 
     pub(crate) fn complicate(&mut self, kind: usize, cx: &mut impl Context) -> Ruling {

@@ -56,6 +56,8 @@ pub struct Setup {
     pub complications: Vec<Complication>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub offerings: Vec<Offering>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ready: Vec<Ready>,
 }
 
 impl Setup {
@@ -147,4 +149,12 @@ pub struct Complication {
     pub mark: Mark,
     pub difficulty: i32,
     pub text: String,
+}
+
+/// A pack's character, who can join during play.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ready {
+    pub sheet: Sheet,
+    pub stance: Ring,
+    pub items: Vec<(Label, Item)>,
 }

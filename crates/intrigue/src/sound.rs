@@ -27,6 +27,7 @@ impl Intrigue {
             named.extend(if let Scope::Aimed(who) = modifier.scope { Some(who) } else { None });
         }
         named.extend(state.items.iter().flat_map(|item| item.holds.into_iter().chain([item.holder])));
+        named.extend(setup.ready.iter().flat_map(|ready| &ready.items).filter_map(|(_, item)| item.holds));
         named.extend(state.pacts.iter().flat_map(|pact| pact.mortals.iter().chain([pact.spirit])));
         named.extend(state.curses.iter().flat_map(|curse| [curse.by, curse.on]));
         named.extend(state.requests.iter().map(|request| request.by));

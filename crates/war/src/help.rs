@@ -109,7 +109,8 @@ veilkeep_engine::help! {
                 ATTRIBUTE`. `+2` adds, and `= -2` sets a negative. `set cycle N` works too."
             e.g. "set tamar modifier might +7"
         "join WHO | join ID [like WHO] [KEYS]"
-            => "Brings in someone absent, or adds a character with a scene file's keys."
+            => "Brings in someone absent, or adds a character with a scene file's keys. `like` copies one of the \
+                cast, or a ready character from the scene's packs."
             e.g. "join gnaw-2 like gnaw at = [18, 4]"
         "WHO leave"
             => "Takes someone out of the War."

@@ -225,13 +225,21 @@ impl War {
         })
     }
 
+    /// The packs' characters whose ids nobody in the cast has.
+    pub(crate) fn ready(&self) -> impl Iterator<Item = &Sheet> + Clone {
+        self.setup.ready.iter().filter(|sheet| !self.cast().any(|(id, _)| same(id, &sheet.id)))
+    }
+
     fn read_join(&self, words: &mut Words<'_>) -> Result<Fiat, Error> {
         if words.is_at_last_word() {
             return Ok(Fiat::Join(self.who(words)?));
         }
         let id = words.new_id(|id| self.cast().any(|(taken, _)| same(taken, id)))?;
-        let like = words.take("like").then(|| self.who(words)).transpose()?;
-        let base = like.map(|like| Sheet { id: id.clone(), name: id.clone(), ..self.sheet(like).clone() });
+        let is_like = words.take("like");
+        let ready = is_like.then(|| words.choose(self.ready().map(|sheet| (&sheet.id, sheet)))).flatten();
+        let like = (is_like && ready.is_none()).then(|| self.who(words)).transpose()?;
+        let copy = like.map(|like| Sheet { name: id.clone(), ..self.sheet(like).clone() });
+        let base = copy.or(ready.cloned()).map(|sheet| Sheet { id: id.clone(), ..sheet });
         let (sheet, combatant) = inline(&id, words, |field| {
             Some(self.read_character(&mut field.table(), &id, base, like.map(|like| self.at(like))))
         })?;

@@ -74,6 +74,9 @@ pub struct Setup {
     pub house_rules: Vec<HouseRule>,
     pub sheets: Vec<Sheet>,
     pub effects: Vec<Effect>,
+    /// The packs' characters, who can join during play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ready: Vec<Sheet>,
 }
 
 impl Setup {

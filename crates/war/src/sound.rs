@@ -19,7 +19,7 @@ impl War {
         state.combatants.len() == setup.sheets.len()
             && setup.sheets.len() <= MAX_CHARACTERS
             && setup.effects.iter().all(|effect| !effect.versions.is_empty())
-            && setup.sheets.iter().all(|sheet| {
+            && setup.sheets.iter().chain(&setup.ready).all(|sheet| {
                 TIER.contains(&sheet.tier.into()) && sheet.knows.iter().all(|&effect| versions(effect) > 0)
             })
             && state.combatants.iter().all(|combatant| combatant.trained_eye.is_none_or(is_cast))

@@ -3,7 +3,7 @@
 use veilkeep_engine::{Field, Fields, Keyword, Live, MAX_CHARACTERS, Packs, Who, did_you_mean, same};
 
 use super::carry::Roster;
-use crate::setup::{Label, MAX_ITEMS, Setup};
+use crate::setup::{Label, MAX_ITEMS, Ready, Setup};
 use crate::sheet::{Attribute, Learned, MAX_LISTED, MAX_TRAITS, Ring, Sheet, Skill, SkillGroup, UNLIMITED, range};
 use crate::state::{Character, Curse, Fact, Item, Possession};
 use crate::{Intrigue, rule};
@@ -155,12 +155,26 @@ impl Intrigue {
         Newcomer { sheet, character, items }
     }
 
-    /// Notes the faults of a pack's character. Whom its ties name is judged in the scene that uses it.
-    pub(super) fn check_ready(&self, id: &str, table: &mut Fields<'_>) {
-        self.read_newcomer(table, Sheet::new(id));
+    /// Reads a pack's character. Whom its ties name is judged in the scene that uses it.
+    pub(super) fn read_ready(&self, id: &str, table: &mut Fields<'_>) -> Ready {
+        let Newcomer { sheet, character, items } = self.read_newcomer(table, Sheet::new(id));
         for tie in ["knows_names", "possessed_by", "cursed_by"] {
             table.list(tie).iter().for_each(|id| _ = id.text());
         }
+        Ready { sheet, stance: character.stance, items }
+    }
+
+    /// Reads keys over a pack's character, who joins as `id`.
+    pub(crate) fn read_over(&self, ready: &Ready, id: &str, table: &mut Fields<'_>) -> Newcomer {
+        let base = Sheet { id: id.into(), identity: Sheet::new(id).identity, ..ready.sheet.clone() };
+        let mut newcomer = self.read_newcomer(table, base);
+        if table.whole.peek("stance").is_none() {
+            newcomer.character.stance = ready.stance;
+        }
+        let given = std::mem::take(&mut newcomer.items);
+        let kept = ready.items.iter().filter(|(own, _)| !given.iter().any(|(label, _)| same(&label.id, &own.id)));
+        newcomer.items = kept.chain(&given).cloned().collect();
+        newcomer
     }
 
     pub(super) fn read_cast(

@@ -28,8 +28,11 @@ fn set_stage<'a>(top: &mut Fields<'_>, packs: &'a [Text]) -> Result<(Intrigue, P
     let (mut setup, packs) = (read_setting(top), Packs::parse(std::iter::once(&*CORE_PACK).chain(packs))?);
     packs.read(Intrigue::RULES, |top| pack::read(top, &mut setup));
     pack::read_shared(top, &mut setup);
-    let game = Intrigue { setup: Arc::new(setup), state: State::new(), lessons: Lessons::read(top, rule::REFERENCE) };
-    packs.finish(|id, table| game.check_ready(id, table))?;
+    let mut game =
+        Intrigue { setup: Arc::new(setup), state: State::new(), lessons: Lessons::read(top, rule::REFERENCE) };
+    packs.finish(|id, table| _ = game.read_ready(id, table))?;
+    let ready = packs.ready().into_iter().take(MAX_CHARACTERS).map(|one| game.read_ready(one.key, &mut one.table()));
+    game.setup_mut().ready = ready.collect();
     Ok((game, packs))
 }
 
@@ -88,6 +91,7 @@ fn read_setting(top: &mut Fields<'_>) -> Setup {
         omens: Vec::new(),
         complications: Vec::new(),
         offerings: Vec::new(),
+        ready: Vec::new(),
     }
 }
 

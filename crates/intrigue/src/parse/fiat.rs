@@ -97,6 +97,11 @@ impl Intrigue {
         let id = words.new_id(|id| self.has_id(id))?;
         let mut base = Sheet::new(&id);
         if words.take("like") {
+            let ready = self.setup.ready.iter().filter(|ready| !self.is_cast(&ready.sheet.id));
+            if let Some(ready) = words.choose(ready.map(|ready| (&ready.sheet.id, ready))) {
+                let newcomer = inline(&id, words, |field| Some(self.read_over(ready, &id, &mut field.table())))?;
+                return Ok(Fiat::Add(Box::new(newcomer)));
+            }
             base = Sheet {
                 id: id.clone(),
                 name: id.clone(),

@@ -199,12 +199,20 @@ impl Intrigue {
 
         let absent = self.everyone().filter(|&who| !self.state.characters[who].present);
         let open = self.objectives().filter(|&id| self.objective(id).is_open());
+        let ready = self.setup.ready.iter().map(|ready| &ready.sheet).filter(|sheet| !self.is_cast(&sheet.id));
+        let ready =
+            ready.map(|sheet| Choice::new(format!("{} like {}", self.free_id(&sheet.id), sheet.id), &sheet.name));
         let [objective, plea] = self.objective_forms();
         let mut scene = vec![
             Form::new("Roll initiative", "initiative").hint("For everyone who has not"),
             Form::new("Omen of a kind", "omen")
                 .ask([ask_ring().optional(), Ask::one("Place", Choice::all::<Place>()).optional()]),
             Form::new("Bring someone in", "join").ask([Ask::one("Who", absent.map(|who| self.choice_of(who)))]),
+            Form::new("Bring in a ready character", "join").ask([
+                Ask::one("Who", ready),
+                Ask::settings("Arrives", [("hidden = true", "Hidden")]),
+                Ask::run_by(),
+            ]),
             self.newcomer_form(),
             objective,
             plea,

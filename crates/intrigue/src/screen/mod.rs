@@ -98,6 +98,7 @@ impl Screen for Intrigue {
         masked.state.characters[viewer].hidden = false;
         let setup = masked.setup_mut();
         setup.complications.clear();
+        setup.ready.clear();
         setup.briefs.iter_mut().skip(self.setup.briefs.len()).for_each(|stand_in| stand_in.id.clear());
         for technique in &mut setup.techniques {
             if !self.sheet(viewer).techniques.iter().any(|known| same(known, &technique.id)) {

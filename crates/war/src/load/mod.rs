@@ -28,6 +28,7 @@ fn set_stage<'a>(top: &mut Fields<'_>, packs: &'a [Text]) -> Result<(War, Packs<
         house_rules: top.switches::<HouseRule>("house_rules"),
         sheets: Vec::new(),
         effects: Vec::new(),
+        ready: Vec::new(),
     };
     let packs = Packs::parse(std::iter::once(&*CORE_PACK).chain(packs))?;
     packs.read(War::RULES, |top| effect::read_all(top, &mut setup.effects));
@@ -47,13 +48,15 @@ fn set_stage<'a>(top: &mut Fields<'_>, packs: &'a [Text]) -> Result<(War, Packs<
         marks,
         nets,
     };
-    let war = War { setup: Arc::new(setup), state, lessons: Lessons::read(top, rule::REFERENCE) };
+    let mut war = War { setup: Arc::new(setup), state, lessons: Lessons::read(top, rule::REFERENCE) };
     packs.finish(|id, table| {
         war.read_character(table, id, None, None);
         // Whom it watches is judged in the scene that uses it.
         table.line("trained_eye");
         table.list("conditions").iter().for_each(|condition| _ = condition.text());
     })?;
+    let ready = packs.ready().into_iter().take(MAX_CHARACTERS);
+    war.setup_mut().ready = ready.map(|one| war.read_character(&mut one.table(), one.key, None, None).0).collect();
     Ok((war, packs))
 }
 

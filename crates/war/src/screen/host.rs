@@ -72,14 +72,22 @@ impl War {
         let id = numbered("guest", |id| self.cast().any(|(taken, _)| same(taken, id)));
         let like = Ask::one("With the sheet of", self.everyone().map(|who| self.choice_of(who))).after("like ");
         let casts = [Choice::new("ministering = true,", "Yes"), Choice::new("ministering = false,", "No")];
+        let ready = self.ready().map(|sheet| Choice::new(format!("{0} like {0}", sheet.id), &sheet.name));
+        let unseen = || Ask::settings("Arrives", [("hidden = true", "Unseen")]);
         let scene = [
             Form::new("End the Activation", "next"),
             Form::new("Bring someone in", "join").ask([Ask::one("Who", absent)]),
+            Form::new("Bring in a ready character", "join").ask([
+                Ask::one("Who", ready),
+                Ask::new("At", Input::Place).key("at"),
+                unseen(),
+                Ask::run_by(),
+            ]),
             Form::new("Add a character", format!("join {id}")).ask([
                 like,
                 Ask::text("Name").key("name"),
                 Ask::new("At", Input::Place).optional().key("at"),
-                Ask::settings("Arrives", [("hidden = true", "Unseen")]),
+                unseen(),
                 Ask::one("Side", Choice::all::<Side>()).rare().key("side"),
                 Ask::run_by(),
                 Ask::one("A Ministering Spirit", casts).rare(),
