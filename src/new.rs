@@ -30,6 +30,9 @@ pub struct Args {
     /// A scene file or example that holds the party [default: three ready mortals].
     #[arg(long, value_name = "FILE", requires = "place")]
     party: Option<String>,
+    /// Build it around this spirit of the party's file [default: one from the packs].
+    #[arg(long, value_name = "ID", requires = "party")]
+    spirit: Option<String>,
     /// The chance that the party should have, as 0.65 or 65%.
     #[arg(long, value_name = "P", default_value = "0.65", value_parser = parse_chance, requires = "place")]
     chance: f64,
@@ -64,7 +67,12 @@ fn propose(args: &Args, place: &str, seed: u64) -> Result<Proposal, Error> {
         }
         None => (Text { name: "the party".into(), text: READY_PARTY.into() }, Shelf::Bundled, Vec::new()),
     };
-    generate(Party { file, shelf, earlier: &earlier }, place, args.chance, seed)
+    generate(
+        &Party { file, shelf, earlier: &earlier, spirit: args.spirit.as_deref(), in_place: false },
+        place,
+        args.chance,
+        seed,
+    )
 }
 
 fn write_new(path: &Path, text: &str) -> Result<(), Error> {

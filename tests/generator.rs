@@ -100,3 +100,11 @@ fn a_bad_request_is_refused_with_its_cause() {
         assert!(!home.path("out.toml").exists());
     }
 }
+
+#[test]
+fn a_scene_can_be_built_around_the_gms_own_spirit() {
+    let (home, args) = (Home::new(), "--party heron-weir --place river --spirit");
+    let (_, state) = generate(&home, &format!("{args} Heron"), 0.6);
+    assert_eq!(state["objectives"]["aim"]["target"], "heron");
+    home.run(&format!("new {args} sayo"), "").fails(2, "There is no spirit `sayo`");
+}

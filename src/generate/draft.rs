@@ -6,12 +6,16 @@ use veilkeep_engine::edit::{self, section, set, spelt};
 use veilkeep_engine::{Document, Error, Game, Keyword, Sources, Text, did_you_mean, fold, numbered, same};
 use veilkeep_intrigue::{Intrigue, Place};
 
-use super::plot::Plot;
+use super::Party;
+use super::plot::{Plot, Spirit};
 use crate::content::Shelf;
 use crate::games::Rules;
 
 /// The keys of an old encounter that a plot does not write over.
 const CLEARED: [&str; 7] = ["start", "conflict", "ground", "barrier", "objectives", "lessons", "omens"];
+
+const WISH: &str = "Its wish: ";
+const OMEN: &str = "An omen: ";
 
 /// One of the party.
 #[derive(Clone)]
@@ -26,7 +30,12 @@ pub struct Draft {
     document: DocumentMut,
     /// The ids of the characters kept.
     cast: Vec<String>,
+    /// Whether the GM gave it a title, and the lines of its notes that are theirs.
+    titled: bool,
+    notes: Vec<String>,
     pub party: Vec<Member>,
+    /// The GM's own choice.
+    pub spirit: Option<Spirit>,
     pub place: String,
     /// The id of the party's objective.
     pub aim: String,
@@ -45,16 +54,32 @@ fn read_cast(file: &Text, shelf: Shelf, earlier: &[Intrigue]) -> Result<Vec<(Str
     Ok(state["characters"].as_object().cloned().into_iter().flatten().collect())
 }
 
+fn own_spirit(cast: &[(String, Json)], wanted: &str, file: &Text) -> Result<Spirit, Error> {
+    let spirits = || cast.iter().filter(|(_, one)| one["kind"] == "spirit");
+    let Some((id, one)) = spirits().find(|(id, _)| same(id, wanted)) else {
+        let hint = did_you_mean(wanted, spirits().map(|(id, _)| id));
+        return Err(Error::Input(format!("There is no spirit `{wanted}` in {}.{hint}", file.name)));
+    };
+    let [name, wish, domain] = ["name", "wish", "domain"].map(|key| one[key].as_str().unwrap_or_default().into());
+    Ok(Spirit { id: id.clone(), name, wish, domain, tainted: one["tainted"] == true })
+}
+
 impl Draft {
-    pub fn new(file: &Text, shelf: Shelf, earlier: &[Intrigue], place: &str) -> Result<Self, Error> {
+    pub fn new(&Party { ref file, shelf, earlier, spirit, in_place }: &Party<'_>, place: &str) -> Result<Self, Error> {
         let Some(place) = Place::named(place) else {
             let hint = did_you_mean(place, Place::ALL.iter().map(|place| place.word()));
             return Err(Error::Input(format!("There is no place `{place}`.{hint}")));
         };
         let mut document = edit::open(&Text { name: file.name.clone(), text: file.text.replace("\r\n", "\n") })?;
         let mut party = read_cast(file, shelf, earlier)?;
+        let spirit = spirit.map(|id| own_spirit(&party, id, file)).transpose()?;
         let top = document.as_table_mut();
-        for key in CLEARED {
+        let written = |key| edit::get(top, key).and_then(Item::as_str).filter(|_| in_place).unwrap_or_default();
+        // An earlier proposal's title and notes were not the GM's.
+        let titled = !written("title").is_empty() && party.iter().all(|(_, one)| one["name"] != written("title"));
+        let is_ours = |line: &&str| ["The party ", WISH, OMEN].iter().any(|opening| line.starts_with(opening));
+        let notes = written("notes").lines().filter(|line| !is_ours(line)).map(Into::into).collect();
+        for key in CLEARED.iter().filter(|key| !(in_place && ["omens", "lessons"].contains(key))) {
             top.remove(&spelt(top, key));
         }
         set(top, "rules", Intrigue::RULES);
@@ -70,7 +95,7 @@ impl Draft {
         if party.is_empty() {
             return Err(Error::Input(format!("There is no mortal in {} to make a party of.", file.name)));
         }
-        let cast = keep_party(characters, &party);
+        let cast = keep_party(characters, &party, spirit.as_ref(), in_place);
         let member = |(id, one): (String, Json)| Member {
             name: one["name"].as_str().unwrap_or(&id).into(),
             possessed: one["possessed_by"].is_string(),
@@ -84,26 +109,36 @@ impl Draft {
             aim: free(&cast, "aim"),
             document,
             cast,
+            spirit,
+            titled,
+            notes,
         })
     }
 
     /// The scene file for `plot`.
     pub fn write(&self, plot: &Plot, omens: &[String]) -> String {
         let (mut document, spirit) = (self.document.clone(), &plot.spirit);
-        let (top, id) = (document.as_table_mut(), free(&self.cast, &spirit.id));
-        let mut notes = vec![plot.premise()];
-        notes.extend((!spirit.wish.is_empty()).then(|| format!("Its wish: {}", spirit.wish)));
-        notes.extend(omens.iter().map(|omen| format!("An omen: {omen}")));
-        set(top, "title", &spirit.name);
+        let top = document.as_table_mut();
+        let mut notes = [self.notes.clone(), vec![plot.premise()]].concat();
+        notes.extend((!spirit.wish.is_empty()).then(|| format!("{WISH}{}", spirit.wish)));
+        notes.extend(omens.iter().map(|omen| format!("{OMEN}{omen}")));
+        if !self.titled {
+            set(top, "title", &spirit.name);
+        }
         set(top, "notes", notes.join("\n") + "\n");
         set(top, "place", &self.place);
         set(top, "domain", &spirit.domain);
         set(top, "complications", Array::from_iter([plot.complication.0]));
 
+        let id = if self.spirit.is_some() { spirit.id.clone() } else { free(&self.cast, &spirit.id) };
         let character = section(section(top, "characters"), &id);
-        set(character, "like", &spirit.id);
-        // What the forecast saw is this spirit, and not one of its name that a campaign has sealed or bargained with.
-        set(character, "fresh", true);
+        if self.spirit.is_some() {
+            set(character, "present", true);
+        } else {
+            set(character, "like", &spirit.id);
+            // What the forecast saw is this spirit, and not one of its name that a campaign has sealed or bargained with.
+            set(character, "fresh", true);
+        }
 
         let aim = section(section(top, "objectives"), &self.aim);
         set(aim, "kind", plot.aim);
@@ -138,14 +173,23 @@ fn add_packs(top: &mut Table) {
     set(top, "packs", missing.chain(named.iter().map(String::as_str)).collect::<Array>());
 }
 
-/// Removes everyone but the party and the spirits that it is tied to, who wait offstage. Gives the ids kept.
-fn keep_party(characters: &mut dyn TableLike, party: &[(String, Json)]) -> Vec<String> {
+/// Leaves the party and the chosen `spirit` on stage, and gives the ids kept. Spirits that the party is tied to wait
+/// offstage, as `in_place` does anyone whom a pack could not give again.
+fn keep_party(
+    characters: &mut dyn TableLike,
+    party: &[(String, Json)],
+    spirit: Option<&Spirit>,
+    in_place: bool,
+) -> Vec<String> {
     let ties = party.iter().flat_map(|(_, one)| ["knows_names", "cursed_by", "possessed_by"].map(|key| &one[key]));
     let ties = ties.flat_map(|tie| tie.as_array().map_or(std::slice::from_ref(tie), Vec::as_slice));
     let tied: Vec<String> = ties.filter_map(Json::as_str).map(fold).collect();
     let mut cast: Vec<String> = characters.iter().map(|(id, _)| id.into()).collect();
-    for other in cast.iter().filter(|id| party.iter().all(|(member, _)| member != *id)) {
-        if tied.contains(&fold(other)) {
+    for other in cast.iter().filter(|id| {
+        party.iter().map(|member| &member.0).chain(spirit.map(|spirit| &spirit.id)).all(|kept| kept != *id)
+    }) {
+        let is_written = section(characters, other).iter().any(|(key, _)| !["like", "fresh"].contains(&key));
+        if tied.contains(&fold(other)) || (in_place && is_written) {
             set(section(characters, other), "present", false);
         } else {
             characters.remove(other);

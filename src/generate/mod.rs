@@ -45,17 +45,16 @@ pub struct Party<'a> {
     pub shelf: Shelf,
     /// The scenes that its characters come from.
     pub earlier: &'a [Intrigue],
+    /// The id of the file's spirit to build the scene around, in place of one from the packs.
+    pub spirit: Option<&'a str>,
+    /// Whether the scene will replace the file, and so must keep what the GM wrote there.
+    pub in_place: bool,
 }
 
 /// Proposes a scene at `place` in which the party has about `chance`. The same arguments give the same scene.
-pub fn generate(
-    Party { file, shelf, earlier }: Party<'_>,
-    place: &str,
-    chance: f64,
-    seed: u64,
-) -> Result<Proposal, Error> {
+pub fn generate(party: &Party<'_>, place: &str, chance: f64, seed: u64) -> Result<Proposal, Error> {
     veilkeep_forecast::ensure_wanted(chance)?;
-    let search = Search { draft: Draft::new(&file, shelf, earlier, place)?, earlier, wanted: chance, seed };
+    let search = Search { draft: Draft::new(party, place)?, earlier: party.earlier, wanted: chance, seed };
     let plots = plot::draw(&search.draft, PLOTS.0, &mut dice(seed, 0))?;
     let mut tried = plots.into_iter().map(|plot| search.attempt(plot, RUNS.0)).collect::<Result<Vec<_>, _>>()?;
     tried.sort_by(|a, b| a.flaw().total_cmp(&b.flaw()));

@@ -22,7 +22,7 @@ pub struct Spirit {
     pub name: String,
     pub wish: String,
     pub domain: String,
-    tainted: bool,
+    pub tainted: bool,
 }
 
 /// One possible scene.
@@ -80,7 +80,7 @@ fn spirits(draft: &Draft) -> Result<Vec<Spirit>, Error> {
 
 /// Draws `how_many` plots. The spirits take turns, so that weak and strong ones are both tried.
 pub fn draw(draft: &Draft, how_many: usize, dice: &mut Dice) -> Result<Vec<Plot>, Error> {
-    let mut spirits = spirits(draft)?;
+    let mut spirits = draft.spirit.clone().map_or_else(|| spirits(draft), |own| Ok(vec![own]))?;
     if spirits.is_empty() {
         return Err(Error::Input("The `spirits` pack beside the party holds no spirit to choose from.".into()));
     }

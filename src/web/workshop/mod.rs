@@ -244,16 +244,23 @@ struct Wish {
     revision: String,
     place: String,
     chance: f64,
+    spirit: Option<String>,
     seed: Option<u64>,
 }
 
 async fn propose(workshop: Workshop, wish: Body<Wish>) -> Reply {
-    let Json(Wish { file, revision, place, chance, seed }) = wish?;
+    let Json(Wish { file, revision, place, chance, spirit, seed }) = wish?;
     let propose = move |workshop: &Workshop| {
         let (scene, _) = workshop.scene(&file)?;
         let earlier = sheet::source(&scene).story(&workshop.campaign)?;
-        let party = Party { file: scene.read()?, shelf: Shelf::Beside, earlier: &earlier };
-        let proposal = generate::generate(party, &place, chance, seed.unwrap_or_else(play::random_seed))?;
+        let party = Party {
+            file: scene.read()?,
+            shelf: Shelf::Beside,
+            earlier: &earlier,
+            spirit: spirit.as_deref(),
+            in_place: true,
+        };
+        let proposal = generate::generate(&party, &place, chance, seed.unwrap_or_else(play::random_seed))?;
         let mut sheet = workshop.rewrite(&file, Some(&revision), |_| Ok(proposal.text))?;
         sheet["summary"] = proposal.summary.into();
         Ok(sheet)

@@ -92,15 +92,12 @@ fn packs_on_offer(folder: &Folder, file: &Prepared, rules: Rules) -> Vec<(String
     headed.filter(|(_, (game, _))| *game == Some(rules)).map(|(name, (_, title))| (name, title)).collect()
 }
 
-/// The text of a new file. A scene names every pack, so that its editor has them all to offer.
+/// The text of a new file. It names the bundled packs, and a scene the user's too, so that its editor has them to offer.
 pub fn blank(folder: &Folder, file: &Prepared, rules: Rules) -> String {
-    let packs: Vec<String> = packs_on_offer(folder, file, rules).into_iter().map(|pack| pack.0).collect();
-    let (title, packs): (_, toml_edit::Array) = match (file.is_pack(), rules) {
-        (true, _) => ("My book", packs.iter().filter(|name| content::pack(name).is_some()).collect()),
-        (_, Rules::Intrigue) => ("A new encounter", packs.iter().collect()),
-        (_, Rules::War) => ("A new War", packs.iter().collect()),
-    };
-    format!("rules = \"{}\"\ntitle = \"{title}\"\npacks = {packs}\n", rules.word())
+    let (title, offered) =
+        (if file.is_pack() { "title = \"My book\"\n" } else { "" }, packs_on_offer(folder, file, rules));
+    let names = offered.iter().map(|pack| &pack.0).filter(|name| !file.is_pack() || content::pack(name).is_some());
+    format!("rules = \"{}\"\n{title}packs = {}\n", rules.word(), names.collect::<toml_edit::Array>())
 }
 
 pub fn source(file: &Prepared) -> Source {

@@ -59,7 +59,8 @@ async function take(rows, target) {
   closeDialog();
   goEdit(file);
   const said = Object.entries(counts).filter(([, count]) => count > 0);
-  notify(`${capital(said.map(([verb, count]) => `${verb} ${count}`).join(" and "))}.`, false);
+  const told = said.map(([verb, count]) => `${verb} ${count} ${count === 1 ? "character" : "characters"}`);
+  notify(`${capital(told.join(" and "))}.`, false);
 }
 
 /** @param {Row[]} rows @param {string[]} refused @param {string[]} skipped @param {PreparedFile[]} files */

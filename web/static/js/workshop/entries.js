@@ -35,7 +35,7 @@ function starter(section, name) {
 /** A place on the map that nobody has, with the sides facing each other. @param {Written} side */
 function freeSpot(side) {
   const allies = castWith("side", side).length;
-  return [side === "unholy" ? 12 : 0, 2 * Math.ceil(allies / 2) * (allies % 2 ? 1 : -1) + 0];
+  return [side === "unholy" ? 12 : 0, 3 * Math.ceil(allies / 2) * (allies % 2 ? 1 : -1) + 0];
 }
 
 /** @param {string} section @param {string} id @param {Written} entry @param {Written} [side] */
@@ -208,7 +208,7 @@ export function entryPane(sheet, section, id) {
   };
   return [
     h(
-      ".row",
+      ".row.entry-title",
       null,
       h(
         ".grow",

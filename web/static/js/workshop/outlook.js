@@ -17,6 +17,8 @@ let wanted = 65;
 /** The revision that the balancer was asked about, and the chance that it was asked for. */
 let asked = "";
 let proposed = { revision: "", summary: "" };
+/** The spirit to propose an encounter with, once the GM has chosen. An empty one is any from the packs. @type {string | null} */
+let chosen = null;
 
 /** @param {Fault[]} faults */
 function problems(faults) {
@@ -75,7 +77,7 @@ function difficulties(sound) {
 /** @param {Sheet} sheet */
 function forecast({ file, revision }) {
   /** @type {import("../server.js").Slot<Outcome>} */
-  const slot = load("prepared forecast", "workshop/forecast", { query: { file, revision } });
+  const slot = load(`forecast of ${file}`, "workshop/forecast", { query: { file, revision } });
   const isCurrent = editor.unsaved.length === 0 && slot.value !== undefined;
   /** @param {Outcome} outcome */
   const show = ({ party, length }) =>
@@ -98,10 +100,10 @@ function balancer({ file, revision }) {
   /** @param {Balance & { proposals: { edits: Change[] }[] }} balance */
   const show = (balance) =>
     proposals(balance, (commands) => {
-      const chosen = /** @type {{ edits?: Change[] } | undefined} */ (
+      const picked = /** @type {{ edits?: Change[] } | undefined} */ (
         balance.proposals.find((one) => one.commands === commands)
       );
-      for (const { path, value } of chosen?.edits ?? []) change(path, value);
+      for (const { path, value } of picked?.edits ?? []) change(path, value);
       asked = "";
     });
   return (
@@ -115,13 +117,21 @@ function balancer({ file, revision }) {
 function generator({ schema }) {
   const places = choicesOf(schema?.properties?.place ?? {}) ?? [];
   const place = String(valueAt(["place"]) ?? places[0][0]);
+  const spirits = castWith("kind", "spirit");
+  // A proposal marks its own spirit as fresh, and asking again should draw another.
+  const own = spirits.find(
+    (id) => !valueAt(["characters", id, "fresh"]) && valueAt(["characters", id, "present"]) !== false,
+  );
+  const spirit = chosen === "" || spirits.includes(chosen ?? "") ? chosen : (own ?? "");
   const propose = () =>
     exclusively(async () => {
       await save();
       const { file, revision } = editor.sheet ?? {};
       const hadEncounter = entriesOf(valueAt(["objectives"])).length > 0;
       /** @type {Sheet} */
-      const sheet = await call("workshop/generate", { body: { file, revision, place, chance: wanted / 100 } });
+      const sheet = await call("workshop/generate", {
+        body: { file, revision, place, chance: wanted / 100, spirit: spirit || null },
+      });
       if (editor.file !== file) return;
       adopt(sheet);
       editor.at = [];
@@ -145,8 +155,19 @@ function generator({ schema }) {
       ".row",
       null,
       h("select", { "aria-label": "Where it happens", value: place, onchange }, options(places)),
+      spirits.length > 0 &&
+        h(
+          "select.grow",
+          {
+            "aria-label": "With which spirit",
+            value: spirit,
+            onchange: changing((/** @type {Event} */ event) => (chosen = typed(event))),
+          },
+          h("option", { value: "" }, "Any ready spirit"),
+          spirits.map((id) => h("option", { value: id }, nameOf(["characters", id]))),
+        ),
       button(app.busy ? "Thinking…" : "Propose an encounter", propose, {
-        class: "grow strong",
+        class: "propose strong",
         disabled: !hasParty || app.busy,
       }),
     ),

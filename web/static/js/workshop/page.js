@@ -58,7 +58,7 @@ function bar(sheet) {
     h(
       ".title",
       null,
-      h("h1", null, String(valueAt(["title"]) ?? sheet.file)),
+      h("h1", null, String(valueAt(["title"]) ?? (sheet.values ? "A new scene" : sheet.file))),
       h("p", null, h("span.saved", null, status)),
     ),
     step("undo", "Undo", "past", "future"),
