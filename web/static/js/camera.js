@@ -8,7 +8,10 @@ export const camera = {
   scale: 20,
   width: 600,
   height: 400,
-  /** Until it is moved by hand. */ follows: true,
+  /** Until it is moved by hand. */
+  follows: true,
+  /** Whether the map has taken the room of the ranks. */
+  large: false,
 };
 
 const observer = new ResizeObserver(([{ contentRect }]) => {
@@ -40,7 +43,7 @@ export const toField = ([x, y]) => [
 
 /** Whether every point is in view, clear of the edges. @param {Point[]} points */
 export const shows = (points) =>
-  points.map(toScreen).every(([x, y]) => x > 24 && x < camera.width - 24 && y > 24 && y < camera.height - 32);
+  points.map(toScreen).every(([x, y]) => x > 24 && x < camera.width - 24 && y > 24 && y < camera.height - 60);
 
 /** @param {Point[]} points */
 export function fit(points) {
@@ -48,10 +51,10 @@ export function fit(points) {
   const [[left, right], [low, high]] = [0, 1].map((axis) =>
     [Math.min, Math.max].map((end) => end(...points.map((point) => point[axis]))),
   );
-  const scale = Math.min((camera.width * 0.82) / (right - left + 2), (camera.height - 110) / (high - low + 2), 40);
+  const scale = Math.min((camera.width * 0.82) / (right - left + 2), (camera.height - 124) / (high - low + 1), 36);
   Object.assign(camera, {
     x: (left + right) / 2,
-    y: (low + high) / 2 - 16 / Math.max(scale, 0.01),
+    y: (low + high) / 2 - 22 / Math.max(scale, 0.01),
     scale: Math.max(scale, 0.01),
   });
 }

@@ -5,11 +5,13 @@ import { trayPanel } from "./dice.js";
 import { h } from "./dom.js";
 import { keyOf } from "./draft.js";
 import { tile } from "./figure.js";
-import { closeForm, focus, formButton, formGroups, formPanel, openPanel, previewOf } from "./form.js";
+import { closeForm, focus, formPanel, previewOf } from "./form.js";
 import { icon } from "./icons.js";
+import { formButton, formGroups, openPanel } from "./menu.js";
 import { attempt, play } from "./moves.js";
 import { load, onState } from "./server.js";
-import { button, capital, meter, panels, percent, prose, tabs, whenReady } from "./widgets.js";
+import { strifeLine, vitals } from "./vitals.js";
+import { bringIntoView, button, capital, meter, panels, percent, prose, tabs, whenReady } from "./widgets.js";
 
 const RULINGS = ["Secrets", "Changes"];
 let tab = "act";
@@ -42,10 +44,16 @@ function promptPanel({ text, pressing, forms }, place) {
     h("span", null, form.label),
     form.hint && h("small", null, prose(form.hint)),
   ];
-  const look = forms.length === 1 ? { class: "primary", "data-key": "p" } : { class: "option" };
+  const look =
+    forms.length === 1 && focus.key !== keyOf(only) ? { class: "primary", "data-key": "p" } : { class: "option" };
   return h(
     "section.prompt",
-    { key: only ? keyOf(only) : text, class: pressing && "pressing", "aria-label": text },
+    {
+      key: only ? keyOf(only) : text,
+      class: pressing && "pressing",
+      "aria-label": text,
+      drawn: place === 0 && Boolean(only) && bringIntoView,
+    },
     h("h3", null, text),
     inline
       ? formPanel(only)
@@ -70,7 +78,8 @@ function stanceRow(stances, check, held) {
     const face = [
       icon(ring),
       h("span", null, form.label),
-      h("small", null, chance === undefined ? "\u00a0" : percent(chance)),
+      // The GM's row keeps its height while the chances are on their way.
+      (isGm() || chances.size > 0) && h("small", null, chance === undefined ? "\u00a0" : percent(chance)),
     ];
     return formButton(form, { class: `stance ${ring}`, "aria-pressed": ring === held }, face);
   };
@@ -90,6 +99,7 @@ function actions(scene, desk) {
   const main = desk.forms.filter((form) => !["Stance", "Auto", "More", "Done", ...RULINGS].includes(form.group));
   const isHeldUp = scene.prompts.some((prompt) => prompt.pressing);
   const usual = isHeldUp || main[0]?.closed ? undefined : main[0];
+  focus.usual = usual;
   const card = scene.view.characters.find(({ id }) => id === desk.who);
   const check = desk.forms.find((form) => keyOf(form) === focus.key) ?? usual;
   if (main.length === 0)
@@ -97,10 +107,18 @@ function actions(scene, desk) {
   return [
     card && "stance" in card && stanceRow(of("Stance"), check, card.stance),
     formGroups(main, usual),
+    card &&
+      "at" in card &&
+      card.id === scene.view.next &&
+      Boolean(card.reach) &&
+      of("Done").some((form) => !form.closed) &&
+      !usual &&
+      !focus.key &&
+      h("p.faint", { key: "hint" }, h("small", null, "To move, drag the token on the map.")),
     showMore && formGroups(of("More")),
     h(
       ".row",
-      { key: "foot" },
+      { key: "foot", class: of("Done").length > 0 && "foot" },
       of("Done").map((form) => formButton(form, { class: "strong grow", "data-key": "n" })),
       button(showMore ? "Fewer actions" : "More actions", () => (showMore = !showMore), {
         class: "link",
@@ -173,9 +191,11 @@ function characterPanel(scene, desk) {
   const turn =
     scene.view.next === desk.who
       ? isGm()
-        ? "Up next"
+        ? character && "at" in character
+          ? "Active"
+          : "Up next"
         : "Your turn"
-      : character && "acted" in character && character.acted && "Has acted";
+      : character && "acted" in character && character.acted && !isRolling && "Has acted";
   /** @type {Record<string, () => Content>} */
   const bodies = {
     act: () => !isRolling && actions(scene, desk),
@@ -194,7 +214,14 @@ function characterPanel(scene, desk) {
   return h(
     "section.character",
     { key: desk.who, "aria-label": `${desk.name}'s desk` },
-    h(".row.spread", null, h("h2.grow", null, desk.name, " ", turn && h("span.tag.accent", null, turn)), playTurn),
+    h(
+      ".row.spread",
+      null,
+      h("h2.grow", null, desk.name, " ", turn && h("span.tag.accent", null, turn)),
+      !isGm() && character && "stance" in character && strifeLine(character),
+      playTurn,
+    ),
+    character && "at" in character && vitals(character),
     tabs("Desk", views, tab, (value) => (tab = value)),
     bodies[tab](),
   );
@@ -203,6 +230,7 @@ function characterPanel(scene, desk) {
 /** @param {Scene} scene */
 export function deskRegion(scene) {
   const who = deskOwner(scene);
+  focus.usual = undefined;
   /** @type {import("./server.js").Slot<Desk> | null} */
   const other = who && who !== scene.desk?.who ? load("desk", "desk", { query: { who } }) : null;
   const desk = other ? (other.value ?? (other.stale?.who === who ? other.stale : null)) : scene.desk;

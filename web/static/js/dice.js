@@ -1,11 +1,11 @@
 // Dice: those on the table, and the faces or totals that a table with real ones taps in.
 
 import { app, isGm, prefer, preference } from "./app.js";
-import { h } from "./dom.js";
+import { h, typed } from "./dom.js";
 import { figureButton } from "./figure.js";
 import { icon, SYMBOLS } from "./icons.js";
 import { attempt, play } from "./moves.js";
-import { button, capital, chip, faceName, prose, stepper, symbols, tabs } from "./widgets.js";
+import { bringIntoView, button, capital, chip, faceName, prose, stepper, symbols } from "./widgets.js";
 
 /** @param {Die} die */
 const dieName = ({ kind, face }) => (kind === "d12" ? face : `${kind} die, ${faceName(face)}`);
@@ -19,7 +19,6 @@ function die(die, onclick, props = {}) {
 
 /** Takes one face after another, until each of `wanted` has one. @param {Handful[]} wanted @param {string[]} faces */
 function facePad(wanted, faces) {
-  faces.length = Math.min(faces.length, wanted.length);
   const next = wanted[faces.length];
   const slot = (/** @type {Handful} */ { kind }, /** @type {number} */ place) =>
     place < faces.length
@@ -29,7 +28,12 @@ function facePad(wanted, faces) {
     ".pad",
     null,
     h(".dice", { role: "group", "aria-label": "Faces so far" }, wanted.map(slot)),
-    next && h("span.label", null, `What does ${next.kind} die ${faces.length + 1} of ${wanted.length} show?`),
+    next &&
+      h(
+        "span.label",
+        null,
+        `What does ${next.kind === "d12" ? "" : `${next.kind} `}die ${faces.length + 1} of ${wanted.length} show?`,
+      ),
     next &&
       h(
         ".dice",
@@ -42,7 +46,7 @@ function facePad(wanted, faces) {
 /**
  * The choice between the program's dice and real ones. `result` ends the command, and is null until it is whole.
  * @param {import("./draft.js").Draft} draft @param {Handful[]} handfuls
- * @returns {{ controls: Content, result: string | null }}
+ * @returns {{ way: Content, controls: Content, result: string | null }}
  */
 export function realDice({ faces, totals }, handfuls) {
   const way = preference("dice", "program");
@@ -53,12 +57,17 @@ export function realDice({ faces, totals }, handfuls) {
     ["faces", "Real faces"],
     ["totals", isNet ? "Real net" : "Real totals"],
   ];
-  const choice = tabs("Dice", ways, way, (value) => prefer("dice", value));
+  const picker = h(
+    "select",
+    { "aria-label": "Dice", value: way, onchange: (/** @type {Event} */ event) => prefer("dice", typed(event)) },
+    ways.map(([value, label]) => h("option", { value }, label)),
+  );
   const wanted = handfuls.flatMap((handful) => Array(handful.count).fill(handful));
-  if (way === "program") return { controls: choice, result: "" };
+  if (way === "program") return { way: picker, controls: null, result: "" };
   if (way === "faces") {
-    const controls = [choice, facePad(wanted, faces)];
-    return { controls, result: wanted.length > 0 && faces.length === wanted.length ? ` = ${faces.join(" ")}` : null };
+    const isWhole = wanted.length > 0 && faces.length >= wanted.length;
+    const result = isWhole ? ` = ${faces.slice(0, wanted.length).join(" ")}` : null;
+    return { way: picker, controls: facePad(wanted, faces), result };
   }
   const letters = isNet ? [""] : ["s", "o", "t"];
   /** @param {string} letter @param {number} place */
@@ -74,12 +83,14 @@ export function realDice({ faces, totals }, handfuls) {
     return h(".ask.number", null, h("span.label", null, letter && icon(letter), " ", label), control);
   };
   const result = letters.map((letter, place) => `${totals[place]?.trim() || 0}${letter}`).join(" ");
-  return { controls: [choice, letters.map(total)], result: ` = ${result}` };
+  return { way: picker, controls: letters.map(total), result: ` = ${result}` };
 }
 
 /** What has been tapped on the roll that `of` describes. */
 let hand = {
   of: "",
+  /** Whether the picks are to be rerolled, or else kept. */
+  rerolling: false,
   picks: /** @type {number[]} */ ([]),
   extras: /** @type {string[]} */ ([]),
   faces: /** @type {string[] | null} */ (null),
@@ -133,15 +144,17 @@ function firstChoice(tray) {
       ),
     ];
   }
-  const rerolls = tray.must_reroll || tray.may_reroll;
-  const first = tray.suggestion.verb === "reroll";
+  const turn = () => Object.assign(hand, { rerolling: !hand.rerolling, picks: [] });
+  if (!hand.rerolling) {
+    const keep = choice(tray, `Keep ${picks.length || "none"}`, `keep ${numbers || "none"}`, true);
+    return h(".row", null, keep, tray.may_reroll > 0 && button("Reroll first", turn));
+  }
   const label = `Reroll ${picks.length}`;
-  const unfit = picks.length === 0 || picks.length > rerolls;
+  const disabled = picks.length === 0 || picks.length > (tray.must_reroll || tray.may_reroll);
   const reroll = tray.by_hand
-    ? button(label, () => (hand.faces = []), { class: first && "primary grow", disabled: unfit })
-    : choice(tray, label, `reroll ${numbers}`, first, unfit);
-  const keep = choice(tray, `Keep ${picks.length || "none"}`, `keep ${numbers || "none"}`, !first);
-  return h(".row", null, rerolls > 0 && reroll, tray.must_reroll === 0 && keep);
+    ? button(label, () => (hand.faces = []), { class: "primary grow", "data-key": "p", disabled })
+    : choice(tray, label, `reroll ${numbers}`, true, disabled);
+  return h(".row", null, reroll, tray.must_reroll === 0 && button("No reroll", turn));
 }
 
 /** @param {Tray} tray @returns {Content} */
@@ -173,30 +186,29 @@ function bonusChoice(tray) {
 
 /** @param {Tray} tray */
 function instruction({ kept, bonus, must_reroll, may_reroll, keep }) {
-  if (kept) {
-    const so = `Kept so far: ${kept.successes}s ${kept.opportunities}o ${kept.strife}t.`;
-    return `${so} ${bonus ? "An explosive success gave this die." : "An explosive success gives another die."}`;
-  }
+  if (kept) return bonus ? "An explosive success gave this die." : "An explosive success gives another die.";
   if (must_reroll > 0) return `The adversity rerolls ${must_reroll} that show a success.`;
-  return may_reroll > 0 ? `Reroll up to ${may_reroll}, or keep up to ${keep}.` : `Keep up to ${keep}.`;
+  return hand.rerolling ? `Pick up to ${may_reroll} to reroll.` : `Pick up to ${keep} to keep.`;
 }
 
 /** The dice on the table. @param {Tray} tray @param {boolean} mine Whether this screen chooses among them. */
 export function trayPanel(tray, mine) {
   const of = JSON.stringify([tray.who, tray.dice, tray.kept, tray.bonus, tray.must_reroll, tray.may_reroll]);
-  if (hand.of !== of) hand = { of, picks: tray.kept ? [] : [...tray.suggestion.dice], extras: [], faces: null };
+  const rerolling = tray.suggestion.verb === "reroll";
+  if (hand.of !== of)
+    hand = { of, rerolling, picks: tray.kept ? [] : [...tray.suggestion.dice], extras: [], faces: null };
   const flip = (/** @type {any[]} */ list, /** @type {unknown} */ item) =>
     list.includes(item) ? list.splice(list.indexOf(item), 1) : list.push(item);
   /** @param {Die} one @param {number} place */
   const rolled = (one, place) => {
-    const suggested = mine && tray.suggestion.dice.includes(place);
+    const suggested = mine && hand.rerolling === rerolling && tray.suggestion.dice.includes(place);
     const label = `${place + 1}: ${dieName(one)}${suggested ? ", suggested" : ""}${one.barred ? ", cannot be kept" : ""}`;
     const look = {
       class: [suggested && "suggested", one.barred && "barred"].filter(Boolean).join(" "),
       "aria-label": label,
     };
-    return mine && !hand.faces
-      ? die(one, () => flip(hand.picks, place), { ...look, "aria-pressed": hand.picks.includes(place) })
+    return mine
+      ? die(one, () => hand.faces || flip(hand.picks, place), { ...look, "aria-pressed": hand.picks.includes(place) })
       : die(one, null, look);
   };
   const tn =
@@ -204,7 +216,7 @@ export function trayPanel(tray, mine) {
     figureButton(tray.tn, { class: "tile", face: [h("b", null, tray.tn.value), " ", h("small", null, "TN")] });
   return h(
     "section.prompt.pressing.tray",
-    { key: "tray", "aria-label": "Dice on the table" },
+    { key: "tray", "aria-label": "Dice on the table", drawn: mine && bringIntoView },
     h(
       ".row.spread",
       null,
@@ -217,8 +229,10 @@ export function trayPanel(tray, mine) {
       tn,
     ),
     h(".dice.rolled", { key: of }, tray.kept ? tray.bonus && die(tray.bonus, null) : tray.dice.map(rolled)),
-    h("p", null, prose(instruction(tray))),
+    tray.kept &&
+      h("p", null, prose(`Kept so far: ${tray.kept.successes}s ${tray.kept.opportunities}o ${tray.kept.strife}t.`)),
     mine && [
+      h("p", null, prose(instruction(tray))),
       tray.extras.length > 0 &&
         h(
           ".row",
@@ -228,7 +242,9 @@ export function trayPanel(tray, mine) {
           ),
         ),
       tray.kept ? bonusChoice(tray) : firstChoice(tray),
-      tray.suggestion.reason && h("p.faint.suggestion", null, "Suggested: ", prose(tray.suggestion.reason), "."),
+      tray.suggestion.reason &&
+        (tray.bonus || !tray.kept) &&
+        h("p.faint.suggestion", null, "Suggested: ", prose(tray.suggestion.reason), "."),
     ],
     h(
       "p.legend",

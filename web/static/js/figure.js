@@ -18,32 +18,35 @@ function correction({ edit, value }, wanted) {
   return `${edit.steps[wanted < value ? 0 : 1]} ${Math.abs(wanted - value)}`;
 }
 
-/** @param {Figure} figure @param {string} [owner] */
-function inspect(figure, owner) {
-  let wanted = String(figure.value);
+/** Each figure that can be corrected, as it was last drawn. @type {Map<string, Figure>} */
+const latest = new Map();
+
+/** @param {Figure} opened @param {string} [owner] */
+function inspect(opened, owner) {
+  let wanted = String(opened.value);
+  // A correction may be a difference, and a move can change the number while its dialog is open.
+  const now = () => latest.get(JSON.stringify(opened.edit)) ?? opened;
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    play({ lines: [correction(figure, Number(wanted))] }).then((played) => played && closeDialog());
+    play({ lines: [correction(now(), Number(wanted))] }).then((played) => played && closeDialog());
   };
-  openDialog(`${owner ? `${owner}: ` : ""}${figure.title} ${figure.value}`, () => [
-    terms(figure) ?? h("p.faint", null, "No other number that you can see goes into this one."),
-    figure.edit &&
+  openDialog(`${owner ? `${owner}: ` : ""}${opened.title}`, () => [
+    h("p.total", null, now().value),
+    terms(now()) ?? (!opened.edit && h("p.faint", null, "No other number that you can see goes into this one.")),
+    opened.edit &&
       h(
         "form.row",
         { onsubmit },
-        stepper(`New ${figure.title}`, wanted, -999, 9999, (value) => (wanted = value)),
-        h(
-          "button.primary",
-          { disabled: !/^\s*-?\d+\s*$/.test(wanted) || Number(wanted) === figure.value },
-          "Change it",
-        ),
+        stepper(`New ${opened.title}`, wanted, -999, 9999, (value) => (wanted = value)),
+        h("button.primary", { disabled: !/^\s*-?\d+\s*$/.test(wanted) || Number(wanted) === now().value }, "Change it"),
       ),
   ]);
 }
 
 /** @param {Figure} figure @param {{ owner?: string, face?: Content, class?: string }} [look] */
 export function figureButton(figure, look = {}) {
+  if (figure.edit) latest.set(JSON.stringify(figure.edit), figure);
   /** @param {PointerEvent} event */
   const hover = (event) => {
     const at = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();

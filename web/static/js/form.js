@@ -5,19 +5,22 @@ import { realDice } from "./dice.js";
 import { h, typed } from "./dom.js";
 import { answer, answerTo, discard, draftOf, keyOf, orderOf, toggle } from "./draft.js";
 import { figureButton } from "./figure.js";
-import { icon } from "./icons.js";
 import { attempt, play, refusalNote, waived } from "./moves.js";
 import { load } from "./server.js";
-import { button, chip, meter, percent, prose, stepper } from "./widgets.js";
+import { bringIntoView, button, chip, iconButton, meter, percent, prose, stepper } from "./widgets.js";
 
 /** More choices than this go in a list. */
 const MOST_CHIPS = 8;
 
 /**
  * The form that was last opened by hand, and the label of the place that it waits for. A tap on the map fills its blanks.
- * @type {{ key: string, form: Form | null, place: string }}
+ * `usual` is the form that stands open when no other does.
+ * @type {{ key: string, form: Form | null, place: string, usual?: Form }}
  */
 export const focus = { key: "", form: null, place: "" };
+
+/** The GM's tap on a token picks that character, so only a player's fills the usual form. */
+export const formOnMap = () => focus.form ?? (isGm() ? undefined : focus.usual);
 
 export function closeForm() {
   Object.assign(focus, { key: "", form: null, place: "" });
@@ -134,21 +137,23 @@ function odds({ chances, guesses }) {
         null,
         h("strong", null, label),
         chance !== null && meter([chance], 1, "good"),
-        h("small", null, note || (chance === null && "Their numbers are hidden.")),
+        h(
+          "small",
+          null,
+          note || (chance === null && "Their numbers are hidden."),
+          guesses.length > 0 && ". The TN is hidden:",
+        ),
       ),
       guesses.length === 0 && h("b.chance", null, chance === null ? "?" : percent(chance)),
     );
   const guess = (/** @type {[string, number]} */ [label, chance]) =>
     h("span", null, h("small", null, label), " ", h("b", null, percent(chance)));
-  const hidden = guesses.length > 0 && [
-    h("p.guesses", null, guesses.map(guess)),
-    h("small", null, "You learn the TN when you roll."),
-  ];
+  const hidden = guesses.length > 0 && h("p.guesses", null, guesses.map(guess));
   return [chances.map(row), hidden];
 }
 
-/** @param {Form} form */
-export function formPanel(form) {
+/** @param {Form} form @param {Content} [lead] What goes above its blanks. */
+export function formPanel(form, lead) {
   const draft = draftOf(form);
   const { order, preview, failure, stale } = previewOf(form);
   const refusal = preview?.refusal ?? failure?.problem;
@@ -157,9 +162,12 @@ export function formPanel(form) {
     order && dice?.result !== null ? { ...order, lines: order.lines.map((line) => line + (dice?.result ?? "")) } : null;
   /** @param {Order} sent */
   const send = async (sent) => {
-    if (!(await play(sent))) return;
+    // A tap can be quicker than the preview, and must not get past a warning that nobody has seen.
+    if (!(await (preview ? play(sent) : attempt(form.label, sent)))) return;
     discard(form);
     if (form.rolls) app.selected = null;
+    // A small screen has scrolled down to the form, and what the move did is shown above it.
+    if (!document.querySelector(".prompt button")) scrollTo(0, 0);
     closeForm();
   };
   /** @param {Event} event */
@@ -174,12 +182,18 @@ export function formPanel(form) {
       h("span.label", null, ask.label),
       control(form, ask),
     );
-  const verb = !form.rolls ? form.label : preference("dice", "program") === "program" ? "Roll" : "Enter the dice";
+  const verb = !form.rolls ? form.label : preference("dice", "program") === "program" ? "Roll" : "Enter";
   const outlook = preview?.outlook ?? null;
   const hasRare = form.asks.some((ask) => ask.rare);
   return h(
     "form.form",
-    { key: keyOf(form), "aria-label": form.label, onsubmit },
+    {
+      key: keyOf(form),
+      "aria-label": form.label,
+      onsubmit,
+      drawn: focus.key === keyOf(form) && !focus.place && bringIntoView,
+    },
+    lead,
     form.hint && focus.key === keyOf(form) && h("p.faint", null, prose(form.hint)),
     form.asks.filter((ask) => !ask.rare || draft.rare).map(blank),
     // While an answer is on its way, the old one only holds its place.
@@ -200,62 +214,15 @@ export function formPanel(form) {
       ".row.submit",
       { key: "submit" },
       ready && refusal?.waivable && isGm()
-        ? button("Waive the rule and go on", () => send(waived(ready)), { class: "grow waive" })
+        ? button("Waive the rule", () => send(waived(ready)), { class: "grow waive" })
         : h(
             "button.primary.grow",
             { "data-key": "p", disabled: !ready || Boolean(preview?.refusal && isGm()) },
             preview?.warnings.length ? `${verb} anyway` : verb,
           ),
-      hasRare && chip("Options", draft.rare, () => (draft.rare = !draft.rare)),
+      dice?.way,
+      hasRare &&
+        iconButton("more", "Options", () => (draft.rare = !draft.rare), { class: null, "aria-expanded": draft.rare }),
     ),
   );
-}
-
-/** @param {Form} form */
-const needsPanel = (form) => form.asks.length > 0 || form.rolls || Boolean(form.closed);
-
-/** Plays a form that asks nothing, and opens any other. @param {Form} form @param {Props} [props] @param {Content} [face] */
-export function formButton(form, props, face) {
-  const key = keyOf(form);
-  const tap = () => {
-    if (!needsPanel(form)) return attempt(form.label, { lines: [form.line] });
-    if (focus.key === key) return closeForm();
-    const place = form.asks.find((ask) => ask.kind === "place" && !ask.optional)?.label ?? "";
-    return Object.assign(focus, { key, form, place });
-  };
-  return button(face ?? [form.closed && icon("lock", "closed:"), form.label], tap, {
-    key,
-    title: form.closed ?? (form.hint || null),
-    "aria-expanded": needsPanel(form) ? focus.key === key : null,
-    ...props,
-    class: [form.closed && "closed", props?.class],
-  });
-}
-
-/** The panel of whichever of `forms` is open. @param {Form[]} forms @param {Form} [usual] */
-export function openPanel(forms, usual) {
-  const open = forms.find((form) => keyOf(form) === focus.key);
-  if (open) focus.form = open;
-  const shown = open ?? (focus.key ? undefined : usual);
-  return shown && formPanel(shown);
-}
-
-/** Buttons under their headings, each followed by its open panel. @param {Form[]} forms @param {Form} [usual] */
-export function formGroups(forms, usual) {
-  return [...new Set(forms.map((form) => form.group))].map((group) => {
-    const members = forms.filter((form) => form.group === group);
-    const own = usual?.group === group ? usual : undefined;
-    const props = (/** @type {Form} */ form) => (form === own && !focus.key ? { "aria-expanded": true } : {});
-    return h(
-      ".group",
-      { key: group },
-      h("h3", null, group),
-      h(
-        ".row",
-        null,
-        members.map((form) => formButton(form, props(form))),
-      ),
-      openPanel(members, own),
-    );
-  });
 }

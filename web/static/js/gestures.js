@@ -1,14 +1,16 @@
 // What fingers, the mouse and the keyboard do on the map.
 
 import { isGm, redraw } from "./app.js";
-import { distance, pan, toField, zoom } from "./camera.js";
-import { select } from "./desk.js";
+import { distance, pan, toField, toScreen, zoom } from "./camera.js";
+import { deskOwner, select } from "./desk.js";
 import { answer, toggle } from "./draft.js";
-import { focus } from "./form.js";
+import { focus, formOnMap } from "./form.js";
 import { attempt } from "./moves.js";
 
 /** A shorter drag is a tap. */
 const SLOP = 6;
+/** How near to a token a press must be. */
+export const TOUCH = 22;
 
 export const hand = {
   measuring: false,
@@ -38,15 +40,23 @@ function placeAt(pixel, height = 0) {
   return [x, y, height];
 }
 
-/** @param {Scene<WarView>} scene @param {Element | null} element */
-function tokenAt(scene, element) {
-  const id = element?.closest("[data-token]")?.getAttribute("data-token");
-  return scene.view.characters.find((token) => token.id === id);
+/**
+ * The nearest token within a finger's reach, which in a crowd need not be the one drawn on top. Of those that share a
+ * spot, it is the one whose desk is shown.
+ * @param {Scene<WarView>} scene @param {number[]} pixel
+ */
+function tokenAt(scene, pixel) {
+  const away = (/** @type {Token} */ token) => distance(toScreen(token.at), pixel);
+  const score = (/** @type {Token} */ token) => away(token) - (token.id === deskOwner(scene) ? 3 : 0);
+  return scene.view.characters
+    .filter((token) => away(token) <= TOUCH)
+    .sort((a, b) => score(a) - score(b))
+    .at(0);
 }
 
 /** @param {Token} token */
 export async function finishMove(token) {
-  const to = hand.move?.to.join(" ");
+  const to = hand.move?.to.map((inches) => Number(inches.toFixed(9))).join(" ");
   if (hand.move && distance(hand.move.to, token.at) > 0) {
     /** @type {[string, Order][]} */
     const others = isGm() ? [["Place at no points", { lines: [`place ${token.id} ${to}`] }]] : [];
@@ -66,7 +76,7 @@ export function nudge(token, step) {
 
 /** A tap fills a blank of the open form if it can. @param {Token | undefined} token @param {number[]} [pixel] */
 function tap(token, pixel) {
-  const form = focus.form;
+  const form = formOnMap();
   const place = form?.asks.find((ask) => ask.label === focus.place);
   const target = form?.asks.find((ask) => ask.choices?.some((choice) => choice.value === token?.id));
   if (form && place && pixel) {
@@ -110,7 +120,7 @@ function drag(scene, event) {
     press.token = undefined;
     zoom(distance(now, other) / (distance(before, other) || 1), other);
   } else if (hand.measuring) {
-    const under = tokenAt(scene, document.elementFromPoint(event.clientX, event.clientY));
+    const under = tokenAt(scene, now);
     hand.ruler = { from: press.token?.at ?? placeAt(press.start), to: under?.at ?? placeAt(now) };
   } else if (press.token && mayMove(scene, press.token))
     hand.move = { id: press.token.id, to: placeAt(now, press.token.at[2]) };
@@ -125,7 +135,7 @@ export const listeners = (scene) => ({
     if (event.button !== 0) return;
     pointers.set(event.pointerId, pixelOf(event));
     /** @type {Element} */ (event.currentTarget).setPointerCapture(event.pointerId);
-    press ??= { start: pixelOf(event), token: tokenAt(scene, /** @type {Element} */ (event.target)), dragged: false };
+    press ??= { start: pixelOf(event), token: tokenAt(scene, pixelOf(event)), dragged: false };
   },
   onpointermove: (/** @type {PointerEvent} */ event) => drag(scene, event),
   /** @param {PointerEvent} event */

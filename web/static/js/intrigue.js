@@ -4,8 +4,9 @@ import { isGm } from "./app.js";
 import { deskOwner, select } from "./desk.js";
 import { h } from "./dom.js";
 import { figureButton } from "./figure.js";
-import { formButton, openPanel } from "./form.js";
 import { icon } from "./icons.js";
+import { formButton, openPanel } from "./menu.js";
+import { strifeLine } from "./vitals.js";
 import { button, capital, meter, tags } from "./widgets.js";
 
 /** A longer track is drawn without its separate steps. */
@@ -23,7 +24,11 @@ function steps({ momentum, difficulty }) {
 /** @param {Track} track @param {number} place */
 function trackRow(track, place) {
   const { label: owner, momentum, difficulty, shares, status } = track;
-  const formula = difficulty?.terms?.map(([amount, reason]) => `${amount} ${reason}`).join(" + ");
+  const formula = difficulty?.terms?.map(([amount, reason], term) => [
+    term > 0 && (amount < 0 ? " − " : " + "),
+    h("b", null, term > 0 ? Math.abs(amount) : amount),
+    ` (${reason})`,
+  ]);
   return h(
     "li.track",
     { key: place, class: [track.party ? "party" : "rival", status] },
@@ -54,13 +59,13 @@ function trackRow(track, place) {
       null,
       shares.map(([name, amount]) => h("span", null, name, " ", h("b", null, amount))),
     ),
-    formula && h("p.formula", null, `Difficulty: ${formula}`),
+    formula && h("p.formula", null, "Difficulty: ", formula),
   );
 }
 
 /** @param {Scene<IntrigueView>} scene @param {Card} card @param {number} place */
 function cardPanel(scene, card, place) {
-  const { id, name: owner, strife, composure } = card;
+  const { id } = card;
   const picked = deskOwner(scene) === id;
   const turn = card.acted ? [icon("done"), "Acted"] : scene.view.next === id ? "Up next" : "To act";
   const head = [
@@ -86,19 +91,7 @@ function cardPanel(scene, card, place) {
     isGm()
       ? button(head, () => select(id), { class: "head", "aria-pressed": picked, "data-key": key })
       : h(".head", null, head),
-    strife &&
-      h(
-        ".numbers",
-        null,
-        h("small", null, "Strife"),
-        meter(
-          [strife.value],
-          composure?.value ?? Infinity,
-          composure && strife.value > composure.value ? "bad" : "notice",
-        ),
-        h(".score", null, figureButton(strife, { owner }), "/", composure ? figureButton(composure, { owner }) : "∞"),
-        card.void && figureButton(card.void, { owner, face: [icon("void", "Void points"), card.void.value] }),
-      ),
+    strifeLine(card),
     (card.marks.length > 0 || (isGm() && card.secret)) &&
       h(
         "p.marks",

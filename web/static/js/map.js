@@ -5,8 +5,9 @@ import { camera, distance, fit, shows, toField, toScreen, watchSize, zoom } from
 import { deskOwner } from "./desk.js";
 import { h } from "./dom.js";
 import { answerTo } from "./draft.js";
-import { focus } from "./form.js";
-import { finishMove, hand, isPressed, listeners, mayMove, nudge, pressKey } from "./gestures.js";
+import { focus, formOnMap } from "./form.js";
+import { finishMove, hand, isPressed, listeners, mayMove, nudge, pressKey, TOUCH } from "./gestures.js";
+import { labels } from "./labels.js";
 import { button, iconButton } from "./widgets.js";
 
 /** How an effect stands on a Target, in words. */
@@ -18,11 +19,17 @@ export const HOLDS = {
   unfigured: "not figured",
 };
 
+/** With more effects than this on the field, only those that concern the chosen character are drawn in full. */
+const MOST_USES = 4;
+
 /** What the camera was last fitted to. */
 let fitted = "";
 
 /** @param {number} length */
 const inches = (length) => `${Math.ceil(length * 10 - 1e-8) / 10}″`;
+
+/** @param {number} length */
+const tenths = (length) => Math.round(length * 10) / 10;
 
 /** @param {string} kind @param {number[]} from @param {number[]} to */
 function line(kind, from, to) {
@@ -33,19 +40,20 @@ function line(kind, from, to) {
 /** @param {string} kind @param {number[]} centre @param {number} radius @param {string} label */
 function ring(kind, centre, radius, label) {
   const [[cx, cy], r] = [toScreen(centre), radius * camera.scale];
-  const angle = Math.atan2(camera.height / 2 - cy, camera.width / 2 - cx) - Math.min(0.8, 130 / r);
+  const angle =
+    Math.atan2(camera.height / 2 - cy, camera.width / 2 - cx) + (kind === "reach" ? 1 : -1) * Math.min(1.1, 150 / r);
   return h(
     "g.ring",
     { class: kind },
     h("circle", { cx, cy, r }),
-    h("text", { x: cx + r * Math.cos(angle), y: cy + r * Math.sin(angle) }, label),
+    r > 48 && h("text", { x: cx + r * Math.cos(angle), y: cy + r * Math.sin(angle) }, label),
   );
 }
 
 /** @param {number[]} from @param {number[]} to */
 function measure(from, to) {
   const [x, y] = toScreen(to);
-  const height = to[2] !== from[2] ? `, height ${to[2]}` : "";
+  const height = to[2] !== from[2] ? `, height ${tenths(to[2])}` : "";
   return h(
     "g.measure",
     null,
@@ -69,27 +77,43 @@ function grid() {
   return [
     h("path.grid", { d: lines[0] }),
     h("path.grid.major", { d: lines[1] }),
-    h("text.scale", { x: 12, y: camera.height - 12 }, `A square is ${step}″`),
+    h("text.scale", { x: 10, y: 18 }, `A square is ${step}″`),
   ];
 }
 
-/** @param {Use} use @param {Map<string, Token>} tokens @returns {Content} */
-function useMarks(use, tokens) {
+/** @param {Use} use @param {Map<string, Token>} tokens @param {boolean} faint @returns {Content} */
+function useMarks(use, tokens, faint) {
   const source = use.spot ?? tokens.get(use.caster)?.at;
   if (!source) return null;
   const kind = use.hostile ? "hostile" : "kindly";
   const tether = (/** @type {Use["targets"][0]} */ [id, state]) =>
     id !== use.caster && line(`tether ${kind} ${state}`, source, tokens.get(id)?.at ?? source);
-  return [use.area !== null && ring(`area ${kind}`, source, use.area, use.name), use.targets.map(tether)];
+  return h(
+    "g",
+    { class: faint && "distant" },
+    use.area !== null && ring(`area ${kind}`, source, use.area, faint ? "" : use.name),
+    use.targets.map(tether),
+  );
 }
+
+const tokenSize = () => Math.max(9, Math.min(18, camera.scale * 0.75));
+
+/** @param {Token} token */
+function nameOf({ name, at: [, , height] }) {
+  const aloft = tenths(height) === 0 ? "" : ` ${height > 0 ? "↑" : "↓"}${Math.abs(tenths(height))}″`;
+  return [...name].slice(0, 18).join("") + aloft;
+}
+
+/** "The Creditor" is a C. @param {Token} token */
+const initial = ({ name, status }) => (status === "defeated" ? "✕" : [...name.replace(/^(the|an?) /i, "")][0]);
 
 /** @param {Scene<WarView>} scene @param {Token} token @param {boolean} aimed */
 function tokenMark(scene, token, aimed) {
   const [x, y] = toScreen(token.at);
-  const size = Math.max(9, Math.min(18, camera.scale * 0.75));
+  const size = tokenSize();
   const isActive = scene.view.next === token.id;
   const isChosen = isActive || deskOwner(scene) === token.id;
-  const [east, north, height] = token.at;
+  const [east, north, height] = token.at.map(tenths);
   const told = [
     token.name,
     token.side,
@@ -99,17 +123,6 @@ function tokenMark(scene, token, aimed) {
     isActive && "active",
   ];
   const reach = size * 1.25;
-  const others = scene.view.characters.filter((other) => other !== token).map((other) => toScreen(other.at));
-  const isClear = (/** @type {number[]} */ [right, down]) =>
-    others.every(([ox, oy]) => Math.abs(ox - x - right) > 26 + size || Math.abs(oy - y - down) > 10 + size);
-  const beside = reach + 8 + 4 * Math.min(18, token.name.length);
-  const sides = [
-    [0, reach + 12],
-    [0, -reach - 12],
-    [-beside, 0],
-    [beside, 0],
-  ];
-  const [nameX, nameY] = sides.find(isClear) ?? sides[0];
   return h(
     "g.token",
     {
@@ -122,14 +135,13 @@ function tokenMark(scene, token, aimed) {
       "aria-label": told.filter(Boolean).join(", "),
       onkeydown: changing((/** @type {KeyboardEvent} */ event) => pressKey(scene, token, event)),
     },
-    h("circle.touch", { r: 22 }),
+    h("title", null, token.name),
+    h("circle.touch", { r: TOUCH }),
     (isChosen || aimed) && h("circle.halo", { class: [isActive && "active", aimed && "aimed"], r: reach + 4 }),
     token.side === "holy"
       ? h("circle.body", { r: size })
       : h("path.body", { d: `M0 ${-reach}L${reach} 0 0 ${reach} ${-reach} 0z` }),
-    h("text.initial", { style: { "font-size": `${size}px` } }, token.status === "defeated" ? "✕" : [...token.name][0]),
-    (camera.scale > 11 || isChosen) &&
-      h("text.name", { x: nameX, y: nameY + 4 }, [...token.name].slice(0, 18).join(""), height !== 0 && ` ↑${height}″`),
+    h("text.initial", { style: { "font-size": `${size}px` } }, initial(token)),
   );
 }
 
@@ -147,6 +159,7 @@ function tools(scene, own) {
       iconButton("plus", "Zoom in", () => zoom(1.3)),
       iconButton("minus", "Zoom out", () => zoom(1 / 1.3)),
       iconButton("fit", "Show everyone", refit),
+      iconButton("enlarge", "Larger map", () => (camera.large = !camera.large), { "aria-pressed": camera.large }),
       iconButton("ruler", "Ruler", () => Object.assign(hand, { measuring: !hand.measuring, ruler: null }), {
         "aria-pressed": hand.measuring,
         "data-key": "m",
@@ -183,13 +196,28 @@ export function map(scene) {
   fitted = frame;
   const own = tokens.get(deskOwner(scene) ?? "");
   const mover = tokens.get(hand.move?.id ?? "");
-  const form = focus.form;
+  const form = formOnMap();
   const answers = form ? form.asks.map((ask) => ({ kind: ask.kind, values: answerTo(form, ask) })) : [];
   const spots = answers
     .filter(({ kind, values }) => kind === "place" && values.length > 1)
     .map(({ values }) => [0, 1, 2].map((axis) => Number(values[axis]) || 0));
   const walker = mover ?? (own?.id === scene.view.next || isGm() ? own : undefined);
   const centre = mover === own && hand.move ? hand.move.to : own?.at;
+  const concerns = (/** @type {Use} */ use) => use.caster === own?.id || use.targets.some(([id]) => id === own?.id);
+  const isFaint = (/** @type {Use} */ use) => uses.length > MOST_USES && !concerns(use);
+  const isAimed = (/** @type {Token} */ token) => answers.some(({ values }) => values.includes(token.id));
+  const rank = (/** @type {Token} */ token) =>
+    token === own ? 0 : token.id === scene.view.next || isAimed(token) ? 1 : 2;
+  const rings = [
+    walker?.reach ? ring("reach", walker.at, walker.reach, `Move ${walker.reach}″`) : null,
+    centre &&
+      own?.ranges?.map((range, place, all) =>
+        ring("range", centre, range, `${place === all.length - 1 ? "Range " : ""}${range}″`),
+      ),
+  ];
+  const named = [...characters]
+    .sort((a, b) => rank(a) - rank(b))
+    .map((token) => ({ text: nameOf(token), at: toScreen(token.at), key: token.id }));
   return h(
     ".map",
     { class: [hand.measuring && "measuring", focus.place && "picking", isPressed() && "pressed"], drawn: watchSize },
@@ -204,24 +232,18 @@ export function map(scene) {
         "g",
         { "aria-hidden": true },
         grid(),
-        walker?.reach ? ring("reach", walker.at, walker.reach, `Move ${walker.reach}″`) : null,
-        centre && own?.ranges?.map((range) => ring("range", centre, range, `Range ${range}″`)),
-        uses.map((use) => useMarks(use, tokens)),
+        rings,
+        uses.map((use) => useMarks(use, tokens, isFaint(use))),
       ),
       h(
         "g",
         null,
-        characters.map((token) =>
-          tokenMark(
-            scene,
-            token,
-            answers.some(({ values }) => values.includes(token.id)),
-          ),
-        ),
+        characters.map((token) => tokenMark(scene, token, isAimed(token))),
       ),
       h(
         "g",
         { "aria-hidden": true },
+        labels(named, tokenSize() * 1.25),
         mover && hand.move && measure(mover.at, hand.move.to),
         hand.ruler && measure(hand.ruler.from, hand.ruler.to),
         own && spots.map((spot) => measure(own.at, spot)),

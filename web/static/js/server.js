@@ -55,7 +55,7 @@ export function load(name, route, request = {}) {
   const key = JSON.stringify([app.state?.revision, route, request]);
   const old = slots.get(name);
   if (old && (old.key === key || app.connection !== "online"))
-    return old.key === key ? old : { ...old, value: undefined };
+    return old.key === key ? old : { ...old, value: undefined, stale: old.value ?? old.stale };
   old?.abort.abort();
   /** @type {Slot<T>} */
   const slot = { key, abort: new AbortController(), stale: old?.value ?? old?.stale };

@@ -2,9 +2,10 @@
 
 import { app, changing, isGm, openDialog } from "./app.js";
 import { h, typed } from "./dom.js";
+import { keyOf } from "./draft.js";
 import { forecastPanel } from "./forecast.js";
-import { formGroups } from "./form.js";
 import { icon } from "./icons.js";
+import { formGroups } from "./menu.js";
 import { attempt } from "./moves.js";
 import { call, Failure, load } from "./server.js";
 import { button, panels, prose, tabs } from "./widgets.js";
@@ -13,6 +14,10 @@ let tab = "log";
 /** How many sentences were asked for, if more than come with the state. */
 let wanted = 0;
 let following = true;
+
+/** The sentences that name bare faces have no other short words. @param {string} text */
+const markFaces = (text) =>
+  /^(Kept|Rerolled|A bonus \w+ die shows) /.test(text) ? text.replace(/(?<= )(blank|[seot]{1,2})\b/g, "`$1`") : text;
 
 /** @param {Scene} scene */
 function log(scene) {
@@ -26,7 +31,7 @@ function log(scene) {
       { key: first + place, class: [weight, !isPublic && "secret"] },
       !isPublic && weight !== "lesson" && weight !== "turn" && icon("unseen", "Only you see this:"),
       // What people wrote themselves has no rule, and is shown as they wrote it.
-      /^(check|opportunity)\./.test(rule) ? prose(text) : text,
+      /^(check|opportunity)\./.test(rule) ? prose(markFaces(text)) : text,
     );
   /** @param {Event} event */
   const onscroll = ({ target }) => {
@@ -114,12 +119,16 @@ export function sideRegion(scene) {
     ["forecast", "Forecast", "f"],
     ["scene", "Scene"],
   ];
-  const forms = scene.gm?.forms.filter((form) => form.group !== "At hand") ?? [];
+  const prompted = scene.prompts.flatMap(({ forms }) => forms.map(keyOf));
+  const forms = scene.gm?.forms.filter((form) => form.group !== "At hand" && !prompted.includes(keyOf(form))) ?? [];
   return h(
     "section.side",
     { key: "side", "aria-label": "The GM's side" },
     h("h2.unseen-text", null, "The GM's side"),
-    tabs("Side", views, tab, (value) => (tab = value)),
+    tabs("Side", views, tab, (value) => {
+      tab = value;
+      following = true;
+    }),
     tab === "log"
       ? log(scene)
       : h(".scroll", { key: tab, tabindex: 0 }, tab === "forecast" ? forecastPanel(scene) : formGroups(forms)),

@@ -1,11 +1,15 @@
 // A War: the field, and beside it each character's pools, Segments, Allotments and effects.
 
 import { isGm } from "./app.js";
+import { camera } from "./camera.js";
 import { deskOwner, select } from "./desk.js";
 import { h } from "./dom.js";
-import { figureButton } from "./figure.js";
 import { HOLDS, map } from "./map.js";
-import { button, meter, tags } from "./widgets.js";
+import { allotmentKey, allotted, pools } from "./vitals.js";
+import { button, capital } from "./widgets.js";
+
+/** Whose row was last scrolled to. */
+let shown = "";
 
 /** @param {WarView} view @param {Token} token */
 function segments({ schedule, segments }, { id }) {
@@ -17,24 +21,6 @@ function segments({ schedule, segments }, { id }) {
   });
 }
 
-/** @param {Token} token */
-function allotments({ allotments, name }) {
-  if (!allotments) return null;
-  const { ongoing, immediate, ended, total, resolve } = allotments;
-  const parts = Object.entries({ ongoing, immediate, "ended, still counted": ended });
-  const over = total.value > resolve;
-  return h(
-    ".allotments",
-    null,
-    figureButton(total, {
-      owner: name,
-      face: [h("b", null, total.value), ` of ${resolve} ${over ? "overdrawn" : "allotted"}`],
-    }),
-    meter([ongoing, immediate, ended], Math.max(resolve, total.value), over ? "bad" : "accent"),
-    parts.map(([what, amount], place) => amount > 0 && h("small.key", { class: `key-${place}` }, `${amount} ${what}`)),
-  );
-}
-
 /** @param {WarView} view @param {Token} token */
 function effects({ uses, characters }, token) {
   const nameOf = (/** @type {string} */ id) => characters.find((other) => other.id === id)?.name;
@@ -44,56 +30,52 @@ function effects({ uses, characters }, token) {
       "span.effect",
       { class: [state, use.hostile && "hostile"] },
       h("span", null, use.name),
-      h("small", null, ` ${nameOf(use.caster)}`, HOLDS[state] && `, ${HOLDS[state]}`),
+      h("small", null, use.caster !== token.id && ` · ${nameOf(use.caster)}`, HOLDS[state] && ` · ${HOLDS[state]}`),
     );
   const held = uses.flatMap((use) =>
     use.targets.filter(([id]) => id === token.id).map(([, state]) => upon(use, state)),
   );
-  return (held.length > 0 || token.marks.length > 0) && h("p.marks", null, tags(token.marks), held);
+  return held.length > 0 && h("p.marks", null, held);
 }
 
 /** @param {Scene<WarView>} scene @param {Token} token @param {number} place */
 function combatant(scene, token, place) {
-  const { id, name } = token;
+  const { id, name, points, marks } = token;
   const picked = deskOwner(scene) === id;
   const isActive = scene.view.next === id;
+  const notes = [isActive && "Active", points && `${points} AP`, ...marks.map(capital)].filter(Boolean);
   const head = [
     h("span.emblem", { class: token.side, role: "img", "aria-label": token.side }),
     h(
       "span.who",
       null,
       h("strong", null, name),
-      (isActive || Boolean(token.points)) && h("small", null, `${isActive ? "Active, " : ""}${token.points} AP`),
+      notes.length > 0 && h("small", null, notes.map((note) => String(note).replaceAll(" ", "\u00a0")).join(" · ")),
     ),
   ];
-  /** @param {[Figure, number]} pool */
-  const pool = ([current, natural]) =>
-    figureButton(current, {
-      owner: name,
-      class: "pool",
-      face: [
-        h("span.unseen-text", null, `${current.title} `),
-        h("span", null, h("b", null, current.value), h("small", null, `/${natural}`)),
-        meter([current.value], Math.max(natural, current.value), token.side),
-      ],
-    });
+  const drawn = (/** @type {Element} */ row) => {
+    const ranks = row.closest(".ranks");
+    if (shown === id || !ranks) return;
+    shown = id;
+    // Only where the ranks scroll by themselves. On a phone, this would pull the page from under a thumb.
+    if (ranks.scrollHeight > ranks.clientHeight) row.scrollIntoView({ block: "nearest" });
+  };
   return h(
-    "li.combatant",
-    { key: id, class: [token.side, token.status, picked && "picked", isActive && "active"] },
-    h(
-      ".line",
-      null,
-      isGm()
-        ? button(head, () => select(id), {
-            class: "head",
-            "aria-pressed": picked,
-            "data-key": place < 9 ? place + 1 : null,
-          })
-        : h(".head", null, head),
-      h(".pools", null, token.pools?.map(pool)),
-      h(".segments", null, token.pools && segments(scene.view, token)),
-    ),
-    h(".beneath", null, allotments(token), effects(scene.view, token)),
+    "li.combatant.line",
+    { key: id, class: [token.side, token.status, picked && "picked"], drawn: (isGm() ? picked : isActive) && drawn },
+    isGm()
+      ? button(head, () => select(id), {
+          class: "head",
+          "aria-pressed": picked,
+          "data-key": place < 9 ? place + 1 : null,
+        })
+      : h(".head", null, head),
+    token.pools && [
+      h(".pools", null, pools(token)),
+      allotted(token),
+      h(".segments", null, segments(scene.view, token)),
+    ],
+    effects(scene.view, token),
   );
 }
 
@@ -101,15 +83,16 @@ function combatant(scene, token, place) {
 export function warRegions(scene) {
   const columns = (/** @type {string[]} */ names) => names.map((name) => h("span", null, name));
   return [
-    h("section.stage.field", { key: "field", "aria-label": "The field" }, map(scene)),
+    h("section.stage.field", { key: "field", class: camera.large && "large", "aria-label": "The field" }, map(scene)),
     h(
       "section.cast.ranks",
       { key: "ranks", "aria-label": "Characters" },
       h(
         ".line.columns",
         null,
-        h("h2.heading", null, "The field"),
+        h("div", null, h("h2.unseen-text", null, "The ranks"), allotmentKey()),
         h(".pools", { "aria-hidden": true }, columns(["Endurance", "Resolve", "Passion"])),
+        h("span.allotted", { "aria-hidden": true }, "Allotted"),
         h(".segments", { "aria-hidden": true }, columns(scene.view.segments)),
       ),
       h(

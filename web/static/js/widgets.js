@@ -32,7 +32,7 @@ export const tabs = (label, options, current, choose) =>
 
 /** @param {string} label @param {string} value @param {number} least @param {number} most @param {(value: string) => void} set */
 export function stepper(label, value, least, most, set) {
-  const step = (/** @type {number} */ by) => set(String(Math.max(least, Math.min(most, Number(value) + by))));
+  const step = (/** @type {number} */ by) => set(String(Math.max(least, Math.min(most, (Number(value) || 0) + by))));
   const oninput = changing((/** @type {Event} */ event) => set(typed(event)));
   return h(
     ".stepper",
@@ -68,7 +68,7 @@ export const faceName = (face) => (face === "blank" ? face : [...face].map((lett
 
 /** The program's sentences, with dice as symbols and commands as code. @param {string} text @returns {Content} */
 export function prose(text) {
-  return text.split(/(`[^`]+`|\b\d+[sot]\b|\b\d+:(?:blank|[seot]{1,2})\b)/).map((part, place) => {
+  return text.split(/(`[^`]+`|\b\d+\+?[sot]\b|\b\d+:(?:blank|[seot]{1,2})\b)/).map((part, place) => {
     if (place % 2 === 0) return part;
     const face = /^(?:`|\d+:)(blank|[seot]{1,2})`?$/.exec(part)?.[1];
     if (face) return h("span.face", { role: "img", "aria-label": faceName(face) }, symbols(face));
@@ -98,6 +98,21 @@ export function panels(list) {
         ),
       ),
     );
+}
+
+/** @type {WeakMap<Element, number>} */
+const arrivals = new WeakMap();
+
+/**
+ * For `drawn`: scrolls to a panel that has just appeared, and again if its first answer makes it grow. A prompt goes as
+ * low as it can, which leaves the board in sight above it.
+ * @param {Element} element
+ */
+export function bringIntoView(element) {
+  if (!arrivals.has(element)) arrivals.set(element, performance.now());
+  const isBusy = document.querySelector("input:focus, .map.pressed");
+  if (isBusy || performance.now() - (arrivals.get(element) ?? 0) > 250) return;
+  element.scrollIntoView({ block: element.matches(".prompt") ? "end" : "nearest" });
 }
 
 /** @param {string[]} marks */
