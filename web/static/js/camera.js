@@ -8,6 +8,8 @@ export const camera = {
   scale: 20,
   width: 600,
   height: 400,
+  /** How much larger than usual the page's text is, as on a TV. */
+  unit: 1,
   /** Until it is moved by hand. */
   follows: true,
   /** Whether the map has taken the room of the ranks. */
@@ -15,7 +17,8 @@ export const camera = {
 };
 
 const observer = new ResizeObserver(([{ contentRect }]) => {
-  Object.assign(camera, { width: contentRect.width, height: contentRect.height });
+  const unit = Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 15;
+  Object.assign(camera, { width: contentRect.width, height: contentRect.height, unit });
   redraw();
 });
 /** @type {Element | undefined} */
@@ -51,7 +54,11 @@ export function fit(points) {
   const [[left, right], [low, high]] = [0, 1].map((axis) =>
     [Math.min, Math.max].map((end) => end(...points.map((point) => point[axis]))),
   );
-  const scale = Math.min((camera.width * 0.82) / (right - left + 2), (camera.height - 124) / (high - low + 1), 36);
+  const scale = Math.min(
+    (camera.width * 0.82) / (right - left + 2),
+    (camera.height - 124) / (high - low + 1),
+    36 * camera.unit,
+  );
   Object.assign(camera, {
     x: (left + right) / 2,
     y: (low + high) / 2 - 22 / Math.max(scale, 0.01),

@@ -39,6 +39,7 @@ export function select(id) {
 /** @param {Prompt} prompt @param {number} place */
 function promptPanel({ text, pressing, forms }, place) {
   const [only] = forms;
+  if (!only && !pressing) return h("p.alert", { key: text, role: "status" }, text);
   const inline = pressing && place === 0 && forms.length === 1 && (only.rolls || only.asks.length > 0);
   const face = (/** @type {Form} */ form) => [
     h("span", null, form.label),
@@ -235,7 +236,7 @@ export function deskRegion(scene) {
   const other = who && who !== scene.desk?.who ? load("desk", "desk", { query: { who } }) : null;
   const desk = other ? (other.value ?? (other.stale?.who === who ? other.stale : null)) : scene.desk;
   const tray = "dice" in scene.view && scene.view.dice;
-  const latest = scene.log.events.filter((event) => event.weight !== "detail").slice(-2);
+  const latest = scene.log.events.filter((event) => !["detail", "lesson"].includes(event.weight)).slice(-2);
   return h(
     ".desk",
     { key: "desk" },

@@ -31,7 +31,10 @@ function setProps(element, old, props) {
   const live = /** @type {HTMLElement & Props} */ (element);
   for (const name of Object.keys({ ...old, ...props })) {
     const value = props[name];
-    if (name.startsWith("on") || LIVE.has(name)) {
+    if (name.startsWith("on")) {
+      // A listener that happened to return false would cancel its event, such as a click on a link inside it.
+      live[name] = value ? (/** @type {Event} */ event) => void value(event) : null;
+    } else if (LIVE.has(name)) {
       if (live[name] !== value) live[name] = value ?? null;
     } else if (name === "style") {
       for (const key of Object.keys({ ...old.style, ...value })) live.style.setProperty(key, value?.[key] ?? null);

@@ -183,6 +183,8 @@ export function formPanel(form, lead) {
       control(form, ask),
     );
   const verb = !form.rolls ? form.label : preference("dice", "program") === "program" ? "Roll" : "Enter";
+  // A warning may be that the form's last command, such as beginning after upkeep, has to wait.
+  const despite = order?.if_able ? "Make these changes" : `${verb} anyway`;
   const outlook = preview?.outlook ?? null;
   const hasRare = form.asks.some((ask) => ask.rare);
   return h(
@@ -218,7 +220,7 @@ export function formPanel(form, lead) {
         : h(
             "button.primary.grow",
             { "data-key": "p", disabled: !ready || Boolean(preview?.refusal && isGm()) },
-            preview?.warnings.length ? `${verb} anyway` : verb,
+            preview?.warnings.length ? despite : verb,
           ),
       dice?.way,
       hasRare &&

@@ -37,17 +37,12 @@ function line(kind, from, to) {
   return h("line", { class: kind, x1, y1, x2, y2 });
 }
 
-/** @param {string} kind @param {number[]} centre @param {number} radius @param {string} label */
-function ring(kind, centre, radius, label) {
-  const [[cx, cy], r] = [toScreen(centre), radius * camera.scale];
-  const angle =
-    Math.atan2(camera.height / 2 - cy, camera.width / 2 - cx) + (kind === "reach" ? 1 : -1) * Math.min(1.1, 150 / r);
-  return h(
-    "g.ring",
-    { class: kind },
-    h("circle", { cx, cy, r }),
-    r > 48 && h("text", { x: cx + r * Math.cos(angle), y: cy + r * Math.sin(angle) }, label),
-  );
+/** @typedef {{ kind: string, centre: number[], radius: number, text: string }} Ring */
+
+/** @param {Ring} ring */
+function ringMark({ kind, centre, radius }) {
+  const [cx, cy] = toScreen(centre);
+  return h("g.ring", { class: kind }, h("circle", { cx, cy, r: radius * camera.scale }));
 }
 
 /** @param {number[]} from @param {number[]} to */
@@ -81,22 +76,19 @@ function grid() {
   ];
 }
 
-/** @param {Use} use @param {Map<string, Token>} tokens @param {boolean} faint @returns {Content} */
+/** An effect's area, and its lines to its Targets. @param {Use} use @param {Map<string, Token>} tokens @param {boolean} faint */
 function useMarks(use, tokens, faint) {
-  const source = use.spot ?? tokens.get(use.caster)?.at;
-  if (!source) return null;
-  const kind = use.hostile ? "hostile" : "kindly";
+  const centre = use.spot ?? tokens.get(use.caster)?.at;
+  if (!centre) return { areas: [], tethers: [] };
+  const kind = `${use.hostile ? "hostile" : "kindly"}${faint ? " distant" : ""}`;
   const tether = (/** @type {Use["targets"][0]} */ [id, state]) =>
-    id !== use.caster && line(`tether ${kind} ${state}`, source, tokens.get(id)?.at ?? source);
-  return h(
-    "g",
-    { class: faint && "distant" },
-    use.area !== null && ring(`area ${kind}`, source, use.area, faint ? "" : use.name),
-    use.targets.map(tether),
-  );
+    id !== use.caster && line(`tether ${kind} ${state}`, centre, tokens.get(id)?.at ?? centre);
+  const areas =
+    use.area === null ? [] : [{ kind: `area ${kind}`, centre, radius: use.area, text: faint ? "" : use.name }];
+  return { areas, tethers: use.targets.map(tether) };
 }
 
-const tokenSize = () => Math.max(9, Math.min(18, camera.scale * 0.75));
+const tokenSize = () => Math.max(9, Math.min(18 * camera.unit, camera.scale * 0.75));
 
 /** @param {Token} token */
 function nameOf({ name, at: [, , height] }) {
@@ -208,16 +200,25 @@ export function map(scene) {
   const isAimed = (/** @type {Token} */ token) => answers.some(({ values }) => values.includes(token.id));
   const rank = (/** @type {Token} */ token) =>
     token === own ? 0 : token.id === scene.view.next || isAimed(token) ? 1 : 2;
-  const rings = [
-    walker?.reach ? ring("reach", walker.at, walker.reach, `Move ${walker.reach}″`) : null,
-    centre &&
-      own?.ranges?.map((range, place, all) =>
-        ring("range", centre, range, `${place === all.length - 1 ? "Range " : ""}${range}″`),
-      ),
-  ];
-  const named = [...characters]
+  const marks = uses.map((use) => useMarks(use, tokens, isFaint(use)));
+  /** @type {Ring[]} */
+  const rings = marks.flatMap(({ areas }) => areas);
+  if (walker?.reach)
+    rings.push({ kind: "reach", centre: walker.at, radius: walker.reach, text: `Move ${walker.reach}″` });
+  if (centre)
+    rings.push(...(own?.ranges ?? []).map((radius) => ({ kind: "range", centre, radius, text: `Range ${radius}″` })));
+  /** @type {import("./labels.js").Label[]} */
+  const words = [...characters]
     .sort((a, b) => rank(a) - rank(b))
-    .map((token) => ({ text: nameOf(token), at: toScreen(token.at), key: token.id }));
+    .map((token) => ({
+      kind: "name",
+      key: token.id,
+      text: nameOf(token),
+      at: toScreen(token.at),
+      around: tokenSize() * 1.25,
+    }));
+  for (const { text, centre, radius } of rings.filter(({ text, radius }) => text && radius * camera.scale > 40))
+    words.push({ kind: "ring-name", key: text, text, at: toScreen(centre), around: radius * camera.scale });
   return h(
     ".map",
     { class: [hand.measuring && "measuring", focus.place && "picking", isPressed() && "pressed"], drawn: watchSize },
@@ -232,8 +233,8 @@ export function map(scene) {
         "g",
         { "aria-hidden": true },
         grid(),
-        rings,
-        uses.map((use) => useMarks(use, tokens, isFaint(use))),
+        rings.map(ringMark),
+        marks.map(({ tethers }) => tethers),
       ),
       h(
         "g",
@@ -243,7 +244,7 @@ export function map(scene) {
       h(
         "g",
         { "aria-hidden": true },
-        labels(named, tokenSize() * 1.25),
+        labels(words),
         mover && hand.move && measure(mover.at, hand.move.to),
         hand.ruler && measure(hand.ruler.from, hand.ruler.to),
         own && spots.map((spot) => measure(own.at, spot)),
