@@ -2,11 +2,12 @@
 
 use axum::Json;
 use axum::extract::rejection::{JsonRejection, QueryRejection};
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::Value;
 use veilkeep_engine::Error;
 
+use super::seats::Role;
 use crate::output::error_json;
 
 #[derive(Debug)]
@@ -21,6 +22,20 @@ impl Failure {
 
     pub fn forbidden(message: &str) -> Self {
         Self::new(StatusCode::FORBIDDEN, message)
+    }
+
+    /// A refusal whose reason is a secret.
+    pub fn held_up() -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, "That cannot be done just now. Ask the GM.")
+    }
+
+    /// An error of the real table, which only the GM may read.
+    pub fn for_seat(role: &Role, error: Error) -> Self {
+        match error {
+            _ if *role == Role::Gm => error.into(),
+            Error::Storage(_) => Error::Storage("The move could not be saved. Tell the GM.".into()).into(),
+            _ => Self::held_up(),
+        }
     }
 
     /// What goes under `error`. `plain` is the message without its advice on what to type.
@@ -40,6 +55,17 @@ pub fn without_commands(message: &str) -> String {
     let first =
         first.split_once(": `").or(first.split_once(": add `")).map_or(first.into(), |(said, _)| format!("{said}. "));
     (first + &sentences.filter(|sentence| !sentence.contains('`')).collect::<String>()).trim_end().into()
+}
+
+/// Makes a failure that the router or an extractor has worded, such as a wrong method, JSON like the rest.
+pub async fn as_json(response: Response) -> Response {
+    let is_json = response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
+    if is_json || response.status().as_u16() < 400 {
+        return response;
+    }
+    let (status, said) = (response.status(), axum::body::to_bytes(response.into_body(), 4096).await);
+    let said = said.ok().filter(|said| !said.is_empty());
+    Failure::new(status, said.map_or(status.to_string(), |said| String::from_utf8_lossy(&said).into())).into_response()
 }
 
 impl From<Error> for Failure {

@@ -23,29 +23,30 @@ fn text_of(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
-impl Server {
-    /// Gives the host that was asked for. A name that we do not know is another site's, pointed here to read the table.
-    fn admit(&self, peer: SocketAddr, headers: &HeaderMap) -> Answer<Authority> {
-        let shared = *self.sharing.borrow();
-        if !shared && !peer.ip().is_loopback() {
-            return Err(Failure::forbidden("The GM is not sharing the table."));
-        }
-        let is_ours = |host: &Authority| {
-            let name = host.host().to_ascii_lowercase();
-            let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
-            let named = name == "localhost" || self.hosts.contains(&name);
-            !host.as_str().contains('@') && (named || address.is_ok_and(|address| shared || address.is_loopback()))
-        };
-        let host = text_of(headers, header::HOST).and_then(|host| host.parse().ok()).filter(is_ours);
-        let host: Authority =
-            host.ok_or_else(|| Failure::forbidden("The table does not answer to that name. `--host NAME` adds one."))?;
-        let is_own_page = |origin: &str| origin.split_once("://").is_some_and(|(_, from)| host == from);
-        if !text_of(headers, header::ORIGIN).is_none_or(is_own_page) {
-            return Err(Failure::forbidden("Requests from other sites are refused."));
-        }
-        Ok(host)
+/// Gives the host that was asked for. A name that we do not know is another site's, pointed here to read the table.
+fn admit(shared: bool, hosts: &[String], peer: IpAddr, headers: &HeaderMap) -> Answer<Authority> {
+    if !shared && !peer.is_loopback() {
+        return Err(Failure::forbidden("The GM is not sharing the table."));
     }
+    let is_ours = |host: &Authority| {
+        let name = host.host().to_ascii_lowercase();
+        let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
+        let named = name == "localhost" || hosts.contains(&name);
+        // It goes into the policy, so nothing but a port may come with the name.
+        let is_bare = host.as_str().len() == name.len() || host.port_u16().is_some() && !host.as_str().contains('@');
+        is_bare && (named || address.is_ok_and(|address| shared || address.is_loopback()))
+    };
+    let host = text_of(headers, header::HOST).and_then(|host| host.parse().ok()).filter(is_ours);
+    let host: Authority =
+        host.ok_or_else(|| Failure::forbidden("The table does not answer to that name. `--host NAME` adds one."))?;
+    let is_own_page = |origin: &str| origin.split_once("://").is_some_and(|(_, from)| host == from);
+    if !text_of(headers, header::ORIGIN).is_none_or(is_own_page) {
+        return Err(Failure::forbidden("Requests from other sites are refused."));
+    }
+    Ok(host)
+}
 
+impl Server {
     /// Cookies are shared by a host's ports and a browser's tabs, so each table's seats have their own.
     pub fn cookie(&self, pass: &Pass) -> String {
         let cookie = Cookie::build((format!("veilkeep-{}-{}", self.port, pass.number), &pass.token));
@@ -59,7 +60,8 @@ pub async fn check(
     request: Request,
     next: Next,
 ) -> Response {
-    let (policy, mut response) = match server.admit(peer, request.headers()) {
+    let shared = *server.sharing.borrow();
+    let (policy, mut response) = match admit(shared, &server.hosts, peer.ip(), request.headers()) {
         // Older browsers do not count a WebSocket as 'self'.
         Ok(host) => (format!("{POLICY} ws://{host}"), next.run(request).await),
         Err(failure) => (POLICY.into(), failure.into_response()),
@@ -120,4 +122,12 @@ impl FromRequestParts<Shared> for Gm {
             _ => Err(Failure::forbidden("That is for the GM.")),
         }
     }
+}
+
+#[test]
+fn a_connection_left_from_sharing_is_turned_away() {
+    let headers = HeaderMap::from_iter([(header::HOST, HeaderValue::from_static("localhost"))]);
+    let phone = IpAddr::from([192, 0, 2, 7]);
+    assert!(admit(true, &[], phone, &headers).is_ok());
+    assert!(admit(false, &[], phone, &headers).is_err());
 }

@@ -7,8 +7,8 @@ use axum::extract::ws::Utf8Bytes;
 use axum::http::StatusCode;
 use serde_json::json;
 use tokio::sync::watch;
-use veilkeep_campaign::{Campaign, Scene};
-use veilkeep_engine::Error;
+use veilkeep_campaign::{Campaign, RECEIPTS_KEPT, Scene};
+use veilkeep_engine::{Error, Receipt};
 
 use super::failure::{Answer, Failure};
 use super::moment::Order;
@@ -18,8 +18,11 @@ use crate::campaign::Chore;
 use crate::play;
 use crate::scene::Source;
 
-/// How many of a seat's requests are remembered, so that a retry acts once.
-const REMEMBERED: usize = 256;
+fn digest(what: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    what.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
 
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,13 +47,14 @@ pub struct Hall {
     /// The states rendered since the last change.
     rendered: HashMap<Role, Rendered>,
     watchers: HashMap<Role, watch::Sender<Utf8Bytes>>,
-    done: HashMap<Role, VecDeque<String>>,
+    /// The last requests that came too late. An undo can bring their revision back, and a copy must not act then.
+    stale: HashMap<Role, VecDeque<String>>,
 }
 
 impl Hall {
     pub fn new(campaign: Campaign, seed: Option<u64>) -> Self {
-        let (rendered, watchers, done) = Default::default();
-        Self { campaign, seed, sitting: None, rendered, watchers, done }
+        let (rendered, watchers, stale) = Default::default();
+        Self { campaign, seed, sitting: None, rendered, watchers, stale }
     }
 
     pub fn sitting(&mut self) -> Answer<&mut dyn Sitting> {
@@ -89,9 +93,7 @@ impl Hall {
         let sitting = &mut self.sitting;
         let render = || {
             let scene = sitting.as_mut().map_or("null".into(), |sitting| sitting.render(role));
-            let mut hasher = DefaultHasher::new();
-            scene.hash(&mut hasher);
-            let (revision, seat) = (format!("{:016x}", hasher.finish()), json!(role.key()));
+            let (revision, seat) = (digest(&scene), json!(role.key()));
             Rendered { json: format!(r#"{{"revision":"{revision}","seat":{seat},"scene":{scene}}}"#).into(), revision }
         };
         self.rendered.entry(role.clone()).or_insert_with(render).clone()
@@ -105,13 +107,24 @@ impl Hall {
     /// Sends each watching seat its state, unless that is as it was.
     fn publish(&mut self) {
         self.rendered.clear();
-        let mut watchers = std::mem::take(&mut self.watchers);
-        watchers.retain(|_, screens| !screens.is_closed());
-        for (role, screens) in &watchers {
-            let state = self.state(role).json;
+        self.watchers.retain(|_, screens| !screens.is_closed());
+        for (role, screens) in self.watchers.clone() {
+            let state = self.state(&role).json;
             screens.send_if_modified(|sent| std::mem::replace(sent, state.clone()) != state);
         }
-        self.watchers = watchers;
+    }
+
+    fn ensure_fresh(&mut self, role: &Role, id: &str, revision: &str) -> Answer<()> {
+        let (is_current, request) = (revision == self.state(role).revision, digest((id, revision)));
+        let stale = self.stale.entry(role.clone()).or_default();
+        if !stale.contains(&request) {
+            if is_current {
+                return Ok(());
+            }
+            stale.truncate(RECEIPTS_KEPT - 1);
+            stale.push_front(request);
+        }
+        Err(Failure::new(StatusCode::CONFLICT, "The table changed just then. Look, and try again."))
     }
 
     /// Makes a move, and gives the seat's revision after it.
@@ -120,17 +133,17 @@ impl Hall {
         if !(1..=100).contains(&id.len()) {
             return Err(Error::Input("A request's `id` is 1 to 100 bytes, and new for each move.".into()).into());
         }
-        if !self.done.get(role).is_some_and(|done| done.contains(&id)) {
-            if revision != self.state(role).revision {
-                return Err(Failure::new(StatusCode::CONFLICT, "The table changed just then. Look, and try again."));
+        let receipt = Receipt { seat: role.key(), id, digest: digest((&lines, &if_able)) };
+        match self.campaign.receipt(&receipt.seat, &receipt.id).map_err(|error| Failure::for_seat(role, error))? {
+            Some(done) if done == receipt.digest => {}
+            Some(_) => {
+                return Err(Error::Input("That `id` has been used for another move. Give a new one.".into()).into());
             }
-            let played = self.sitting()?.play(role, &Order::new(lines, if_able)?);
-            // A disk that fails between two lines has still saved the first.
-            self.publish();
-            played?;
-            let done = self.done.entry(role.clone()).or_default();
-            done.truncate(REMEMBERED - 1);
-            done.push_front(id);
+            None => {
+                self.ensure_fresh(role, &receipt.id, &revision)?;
+                self.sitting()?.play(role, &Order::new(lines, if_able)?, receipt)?;
+                self.publish();
+            }
         }
         Ok(self.state(role).revision)
     }

@@ -3,11 +3,13 @@
 //! The [`Hall`] holds the campaign and the scene in play behind one lock. A change renders each watching seat's state and
 //! pushes it, and slow questions are answered from a copy of the game, outside the lock.
 
+mod door;
 mod failure;
 mod foresight;
 mod guard;
 mod hall;
 mod home;
+mod log;
 mod moment;
 mod routes;
 mod seats;
@@ -15,16 +17,14 @@ mod sitting;
 mod socket;
 mod workshop;
 
-use std::future::IntoFuture;
-use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::json;
-use tokio::net::TcpListener;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 use veilkeep_engine::{Error, Tone};
 
+use self::door::listen;
 use self::failure::Answer;
 use self::hall::Hall;
 use self::seats::{Role, Seats};
@@ -65,6 +65,7 @@ struct Server {
     seats: Seats,
     /// Whether other computers may connect.
     sharing: watch::Sender<bool>,
+    door: mpsc::UnboundedSender<door::Wish>,
     /// Turns at the work that takes a while.
     thinking: Arc<Semaphore>,
     port: u16,
@@ -74,7 +75,9 @@ struct Server {
 type Shared = Arc<Server>;
 
 async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Answer<T> + Send + 'static) -> Answer<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|why| Error::Storage(format!("The table failed: {why}.")))?
+    // A panic's own words may hold a secret, so they go only to the terminal.
+    let failed = |_| Error::Storage("Veilkeep met a fault of its own. The GM's terminal has the details.".into());
+    tokio::task::spawn_blocking(work).await.map_err(failed)?
 }
 
 impl Server {
@@ -92,12 +95,13 @@ impl Server {
         let turn = self.thinking.clone().acquire_owned().await;
         off_thread(move || (work(), turn).0).await
     }
-}
 
-async fn listen(shared: bool, port: u16) -> Result<TcpListener, Error> {
-    let address = if shared { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
-    let refused = |why| Error::Input(format!("Cannot listen on port {port}: {why}. Choose another with --port."));
-    TcpListener::bind((address, port)).await.map_err(refused)
+    /// Opens the table to other computers, or closes it, and waits until that is so.
+    async fn share(&self, wanted: bool) -> Result<(), Error> {
+        let (answer, outcome) = oneshot::channel();
+        _ = self.door.send((wanted, answer));
+        outcome.await.unwrap_or_else(|_| Err(Error::Storage("The table is closing.".into())))
+    }
 }
 
 pub fn run(args: &Args, out: Output) -> Result<(), Error> {
@@ -113,12 +117,12 @@ pub fn run(args: &Args, out: Output) -> Result<(), Error> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     veilkeep_forecast::use_threads(Some((cores - 1).max(1)))?;
     let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(2).max_blocking_threads(16).enable_all().build();
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).max_blocking_threads(32).enable_all().build();
     runtime.map_err(|why| Error::Input(format!("Cannot start the server: {why}.")))?.block_on(serve(hall, args, out))
 }
 
 async fn serve(hall: Hall, args: &Args, out: Output) -> Result<(), Error> {
-    let mut listener = match listen(args.lan, args.port.unwrap_or(USUAL_PORT)).await {
+    let listener = match listen(args.lan, args.port.unwrap_or(USUAL_PORT)).await {
         Err(_) if args.port.is_none() => listen(args.lan, 0).await,
         listener => listener,
     }?;
@@ -134,23 +138,18 @@ async fn serve(hall: Hall, args: &Args, out: Output) -> Result<(), Error> {
         // The link has been printed, so a computer with no browser needs no error.
         _ = open::that_detached(&link);
     }
-    let (sharing, mut changes) = watch::channel(args.lan);
+    let (sharing, (door, wishes)) = (watch::Sender::new(args.lan), mpsc::unbounded_channel());
     let hosts = args.host.iter().map(|host| host.to_ascii_lowercase()).collect();
     let thinking = Arc::new(Semaphore::new(2));
-    let server = Arc::new(Server { hall: Mutex::new(hall), seats, sharing, thinking, port, hosts });
-    let app = routes::router(server.clone()).into_make_service_with_connect_info::<SocketAddr>();
-    loop {
-        tokio::select! {
-            _ = axum::serve(socket::without_delay(listener), app.clone()).into_future() => return Ok(()),
-            _ = changes.changed() => {}
-        }
-        let shared = *changes.borrow_and_update();
-        listener = match listen(shared, port).await {
-            Err(_) if shared => {
-                server.sharing.send_replace(false);
-                listen(false, port).await
-            }
-            listener => listener,
-        }?;
-    }
+    let server = Server { hall: Mutex::new(hall), seats, sharing: sharing.clone(), door, thinking, port, hosts };
+    door::keep(listener, port, routes::router(Arc::new(server)), sharing, wishes).await
+}
+
+#[cfg(panic = "abort")]
+compile_error!("A panic in one request must not close the table, so build with `panic = \"unwind\"`.");
+
+#[tokio::test]
+async fn a_panic_fails_one_request_and_keeps_its_words() {
+    let failure = off_thread::<()>(|| panic!("a true name")).await.unwrap_err().json().to_string();
+    assert!(failure.contains("a fault of its own") && !failure.contains("true name"));
 }

@@ -159,12 +159,8 @@ impl<G: Screen> Moment<G> {
             |line: &String| self.real.parse(&mut Words::new(line)).is_ok_and(|read| self.real.permits(*who, &read));
         match self.translate_all(order)?.rehearse(&self.real) {
             Ok((lines, _)) if lines.iter().all(is_theirs) => Ok(lines),
-            _ => Err(order.rehearse(masked).err().map_or_else(Self::held_up, Failure::from)),
+            _ => Err(order.rehearse(masked).err().map_or_else(Failure::held_up, Failure::from)),
         }
-    }
-
-    pub fn held_up() -> Failure {
-        Failure::new(axum::http::StatusCode::UNPROCESSABLE_ENTITY, "That cannot be done just now. Ask the GM.")
     }
 }
 

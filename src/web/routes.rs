@@ -7,14 +7,15 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use veilkeep_engine::same;
 
-use super::failure::{Answer, Failure};
+use super::failure::{self, Answer, Failure};
 use super::guard::{self, Gm, Seated};
 use super::hall::MoveRequest;
 use super::moment::{Order, Questions};
-use super::seats::{self, Role};
+use super::seats::{self, Role, Sitter};
 use super::{Shared, home, off_thread, socket};
 use crate::campaign::Chore;
 use crate::export::{self, Format};
@@ -53,7 +54,8 @@ pub fn router(server: Shared) -> Router {
         .route("/api/seats", get(list_seats).post(change_seats))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .merge(super::workshop::routes())
-        .fallback(asset)
+        .fallback_service(get(asset))
+        .layer(middleware::map_response(failure::as_json))
         .layer(middleware::from_fn_with_state(server.clone(), guard::check))
         .with_state(server)
 }
@@ -83,8 +85,15 @@ async fn moves(State(server): State<Shared>, Seated(sitter): Seated, request: Bo
     Ok(Json(json!({ "revision": server.with_hall(move |hall| hall.play(&sitter.role, request)).await? })))
 }
 
-async fn moment(server: &Shared, role: Role) -> Answer<Box<dyn Questions>> {
-    server.with_hall(move |hall| hall.sitting()?.moment(&role)).await
+/// The work of putting a `question` to the game as this seat has it, once the seat's turn has come.
+async fn asking<T, Q: FnOnce(&dyn Questions) -> Answer<T>>(
+    server: &Shared,
+    sitter: &Sitter,
+    question: Q,
+) -> Answer<impl FnOnce() -> Answer<T> + use<T, Q>> {
+    let role = sitter.role.clone();
+    let moment = server.with_hall(move |hall| Ok(hall.sitting()?.moment(role))).await?;
+    Ok(sitter.in_turn(move || question(&*moment()?)).await)
 }
 
 #[derive(Deserialize)]
@@ -96,8 +105,8 @@ struct Tried {
 
 async fn preview(State(server): State<Shared>, Seated(sitter): Seated, tried: Body<Tried>) -> Reply {
     let Json(Tried { lines, if_able }) = tried?;
-    let (order, moment) = (Order::new(lines, if_able)?, moment(&server, sitter.role.clone()).await?);
-    off_thread(move || moment.preview(&order)).await.map(Json)
+    let order = Order::new(lines, if_able)?;
+    off_thread(asking(&server, &sitter, move |moment| moment.preview(&order)).await?).await.map(Json)
 }
 
 #[derive(Deserialize)]
@@ -109,13 +118,13 @@ struct About {
 }
 
 async fn desk(State(server): State<Shared>, Seated(sitter): Seated, about: Params<About>) -> Answer<Response> {
-    let (Query(about), moment) = (about?, moment(&server, sitter.role.clone()).await?);
-    Ok(Json(off_thread(move || moment.desk_of(&about.who)).await?).into_response())
+    let Query(About { who, .. }) = about?;
+    Ok(Json(off_thread(asking(&server, &sitter, move |moment| moment.desk_of(&who)).await?).await?).into_response())
 }
 
 async fn advice(State(server): State<Shared>, Seated(sitter): Seated, about: Params<About>) -> Reply {
-    let (Query(about), moment) = (about?, moment(&server, sitter.role.clone()).await?);
-    server.think(move || moment.advice(&about.who, about.gm)).await.map(Json)
+    let Query(About { who, gm }) = about?;
+    server.think(asking(&server, &sitter, move |moment| moment.advice(&who, gm)).await?).await.map(Json)
 }
 
 #[derive(Deserialize)]
@@ -123,7 +132,7 @@ struct Last {
     last: usize,
 }
 
-async fn log(State(server): State<Shared>, Seated(sitter): Seated, last: Params<Last>) -> Reply {
+async fn log(State(server): State<Shared>, Seated(sitter): Seated, last: Params<Last>) -> Answer<Json<Box<RawValue>>> {
     let last = last?.last;
     server.with_hall(move |hall| Ok(Json(hall.sitting()?.log(&sitter.role, last)))).await
 }
@@ -137,9 +146,10 @@ struct Typed {
     line: String,
 }
 
-async fn ask(State(server): State<Shared>, _: Gm, typed: Body<Typed>) -> Reply {
+async fn ask(State(server): State<Shared>, _: Gm, Seated(sitter): Seated, typed: Body<Typed>) -> Reply {
     let Json(Typed { line }) = typed?;
-    off_thread(server.with_hall(move |hall| hall.sitting()?.ask(&line)).await?).await.map(Json)
+    let job = server.with_hall(move |hall| hall.sitting()?.ask(&line)).await?;
+    off_thread(sitter.in_turn(job).await).await.map(Json)
 }
 
 async fn complete(State(server): State<Shared>, _: Gm, typed: Params<Typed>) -> Reply {
@@ -157,8 +167,8 @@ struct Wanted {
 }
 
 async fn balance(State(server): State<Shared>, _: Gm, wanted: Params<Wanted>) -> Reply {
-    let (wanted, moment) = (wanted?.chance, moment(&server, Role::Gm).await?);
-    server.think(move || moment.balance(wanted)).await.map(Json)
+    let (wanted, moment) = (wanted?.chance, server.with_hall(|hall| Ok(hall.sitting()?.moment(Role::Gm))).await?);
+    server.think(move || moment()?.balance(wanted)).await.map(Json)
 }
 
 async fn home(State(server): State<Shared>, _: Gm) -> Reply {
@@ -254,7 +264,7 @@ async fn change_seats(State(server): State<Shared>, _: Gm, change: Body<SeatChan
     let (role, shared) = (role.transpose()?, server.clone());
     let pass = off_thread(move || Ok(role.map(|role| shared.seats.reissue(&role)).transpose()?)).await?;
     if let Some(wanted) = sharing {
-        server.sharing.send_if_modified(|shared| std::mem::replace(shared, wanted) != wanted);
+        server.share(wanted).await?;
     }
     Ok(Json(json!({ "path": pass.map(|pass| format!("/join/{}", pass.token)) })))
 }

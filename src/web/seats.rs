@@ -7,9 +7,12 @@ use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use qrcode::{Color, QrCode};
 use serde_json::{Value, json};
 use subtle::ConstantTimeEq;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use veilkeep_campaign::{Campaign, Pass};
 use veilkeep_engine::{Error, fold};
+
+/// How many of a seat's questions are worked on at once.
+const TURNS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -48,6 +51,7 @@ pub struct Sitter {
     pub allowance: DefaultDirectRateLimiter,
     /// Each of its sockets subscribes, and closes once this is true.
     pub revoked: watch::Sender<bool>,
+    turns: Arc<Semaphore>,
 }
 
 impl Sitter {
@@ -56,7 +60,19 @@ impl Sitter {
         let each_second =
             const { [NonZeroU32::new(100).unwrap(), NonZeroU32::new(2000).unwrap()] }[usize::from(role == Role::Gm)];
         let allowance = RateLimiter::direct(Quota::per_second(each_second));
-        Arc::new(Self { role, pass, allowance, revoked: watch::Sender::new(false) })
+        Arc::new(Self {
+            role,
+            pass,
+            allowance,
+            revoked: watch::Sender::new(false),
+            turns: Arc::new(Semaphore::new(TURNS)),
+        })
+    }
+
+    /// Waits for one of the seat's turns, which `work` holds to its end. No seat can then take every thread.
+    pub async fn in_turn<T, W: FnOnce() -> T>(&self, work: W) -> impl FnOnce() -> T + use<T, W> {
+        let turn = self.turns.clone().acquire_owned().await;
+        move || (work(), turn).0
     }
 }
 

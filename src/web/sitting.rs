@@ -5,12 +5,13 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use veilkeep_campaign::{Campaign, Scene};
 use veilkeep_engine::{
-    Ask, Cell, Error, Event, Form, Move, Panel, Prompt, Screen, Seat, Table, Tone, Weight, Words, same, strip_comment,
+    Ask, Cell, Error, Form, Move, Panel, Prompt, Receipt, Screen, Seat, Table, Tone, Weight, Words, same, strip_comment,
 };
 use veilkeep_forecast::Options;
 
 use super::failure::{Answer, Failure};
 use super::foresight::{self, History};
+use super::log::Log;
 use super::moment::{Desk, Moment, Order, Questions};
 use super::seats::Role;
 use crate::games::{Rules, with_game};
@@ -22,7 +23,7 @@ const LOG_TAIL: usize = 60;
 const MOST_RUNS: u64 = 200_000;
 
 /// Work that needs no lock.
-pub type Job = Box<dyn FnOnce() -> Answer<Value> + Send>;
+pub type Job<T = Value> = Box<dyn FnOnce() -> Answer<T> + Send>;
 
 /// A scene in play, whichever game it is.
 pub trait Sitting: Send {
@@ -30,9 +31,9 @@ pub trait Sitting: Send {
     /// The id and name of each player's character.
     fn players(&self) -> Vec<(String, String)>;
     fn render(&mut self, role: &Role) -> String;
-    fn log(&self, role: &Role, most: usize) -> Value;
-    fn play(&mut self, role: &Role, order: &Order) -> Answer<()>;
-    fn moment(&self, role: &Role) -> Answer<Box<dyn Questions>>;
+    fn log(&self, role: &Role, most: usize) -> Box<RawValue>;
+    fn play(&mut self, role: &Role, order: &Order, receipt: Receipt) -> Answer<()>;
+    fn moment(&self, role: Role) -> Job<Box<dyn Questions>>;
     /// Reads a line from the GM's command bar.
     fn ask(&self, line: &str) -> Answer<Job>;
     fn complete(&self, line: &str) -> Vec<String>;
@@ -45,17 +46,16 @@ struct AtTable<G> {
     campaign: Campaign,
     scene: Scene,
     table: Table<G>,
-    /// The moves that have not been undone, from the opening on.
-    moves: Vec<Move>,
+    log: Log,
     history: History,
     /// The view and log that all players share, once rendered.
     public: Option<[Box<RawValue>; 2]>,
 }
 
 pub fn sit(campaign: &Campaign, scene: Scene) -> Result<Box<dyn Sitting>, Error> {
-    let (moves, campaign, history) = (campaign.moves(&scene)?, campaign.clone(), History::default());
+    let (log, campaign, history) = (Log::from_iter(campaign.moves(&scene)?), campaign.clone(), History::default());
     with_game!(Rules::of(&scene)?, G => {
-        Ok(Box::new(AtTable { table: campaign.resume::<G>(&scene)?, campaign, scene, moves, history, public: None }))
+        Ok(Box::new(AtTable { table: campaign.resume::<G>(&scene)?, campaign, scene, log, history, public: None }))
     })
 }
 
@@ -72,7 +72,7 @@ struct Shown<'a> {
     gm: Option<Value>,
 }
 
-fn raw(value: &Value) -> Box<RawValue> {
+fn raw(value: &impl Serialize) -> Box<RawValue> {
     to_raw_value(value).expect("a JSON value can be written")
 }
 
@@ -95,7 +95,7 @@ impl<G: Screen> AtTable<G> {
             self.table.game().scene_forms().into_iter().chain(Form::grouped("The log", notes)).collect();
         json!({
             "name": self.scene.name, "moves": self.table.moves_made(), "forms": forms,
-            "undo": self.moves[1..].iter().rfind(|made| !made.joined).map(gist),
+            "undo": self.log.moves()[1..].iter().rfind(|made| !made.joined).map(gist),
             "redo": self.table.undone().ok().flatten().as_ref().map(gist),
         })
     }
@@ -103,12 +103,12 @@ impl<G: Screen> AtTable<G> {
     /// Brings the copy of the log up to date with the table.
     fn catch_up(&mut self) -> Result<(), Error> {
         let length = self.table.moves_made() + 1;
-        if length < self.moves.len() {
-            self.moves.truncate(length);
+        self.public = None;
+        if length < self.log.moves().len() {
+            self.log.truncate(length);
             self.history = self.history.before(length);
         }
-        self.moves.extend(self.table.log(length - self.moves.len())?);
-        self.public = None;
+        self.log.extend(self.table.log(length - self.log.moves().len())?);
         Ok(())
     }
 }
@@ -128,8 +128,7 @@ impl<G: Screen> Sitting for AtTable<G> {
 
     fn render(&mut self, role: &Role) -> String {
         let (game, gm) = (self.table.game(), *role == Role::Gm);
-        let shared =
-            self.public.take_if(|_| !gm).unwrap_or_else(|| [raw(&game.view(gm)), raw(&self.log(role, LOG_TAIL))]);
+        let shared = self.public.take_if(|_| !gm).unwrap_or_else(|| [raw(&game.view(gm)), self.log(role, LOG_TAIL)]);
         let moment = Moment::of(game, role);
         let (prompts, desk) = moment.map_or((Vec::new(), None), |moment| {
             let who = moment.player().or_else(|| game.next_to_act());
@@ -145,33 +144,23 @@ impl<G: Screen> Sitting for AtTable<G> {
         json
     }
 
-    fn log(&self, role: &Role, most: usize) -> Value {
-        // The terminal's reminders of what to type are prompts here.
-        let is_reminder = |event: &Event| !event.public && event.weight == Weight::Detail && event.text.contains('`');
-        let shown = |event: &&Event| (event.public || *role == Role::Gm) && !is_reminder(event);
-        let events = self.moves.iter().flat_map(|made| &made.events).filter(shown);
-        let mut latest: Vec<&Event> = events.clone().rev().take(most).collect();
-        latest.reverse();
-        json!({ "first": events.count() - latest.len(), "events": latest })
+    fn log(&self, role: &Role, most: usize) -> Box<RawValue> {
+        raw(&self.log.tail(*role == Role::Gm, most))
     }
 
-    fn play(&mut self, role: &Role, order: &Order) -> Answer<()> {
-        let moment = Moment::of(self.table.game(), role).ok_or_else(watching)?;
-        let played = match (role, order.lines.as_slice()) {
-            (Role::Gm, [line]) if same(line, "undo") => self.table.undo().map(drop),
-            (Role::Gm, [line]) if same(line, "redo") => self.table.redo().map(drop),
-            _ => self.table.play_all(&moment.lines_for(order)?),
-        };
-        self.catch_up()?;
-        played.map_err(|error| match error {
-            _ if *role == Role::Gm => error.into(),
-            Error::Storage(_) => Error::Storage("The move could not be saved. Tell the GM.".into()).into(),
-            _ => Moment::<G>::held_up(),
-        })
+    fn play(&mut self, role: &Role, order: &Order, receipt: Receipt) -> Answer<()> {
+        let lines = Moment::of(self.table.game(), role).ok_or_else(watching)?.lines_for(order)?;
+        let played = self.table.signed(receipt, |table| match (role, lines.as_slice()) {
+            (Role::Gm, [line]) if same(line, "undo") => table.undo().map(drop),
+            (Role::Gm, [line]) if same(line, "redo") => table.redo().map(drop),
+            _ => table.play_all(&lines),
+        });
+        played.and_then(|()| self.catch_up()).map_err(|error| Failure::for_seat(role, error))
     }
 
-    fn moment(&self, role: &Role) -> Answer<Box<dyn Questions>> {
-        Ok(Box::new(Moment::of(self.table.game(), role).ok_or_else(watching)?))
+    fn moment(&self, role: Role) -> Job<Box<dyn Questions>> {
+        let game = self.table.game().clone();
+        Box::new(move || Ok(Box::new(Moment::of(&game, &role).ok_or_else(watching)?)))
     }
 
     fn ask(&self, line: &str) -> Answer<Job> {
@@ -187,7 +176,8 @@ impl<G: Screen> Sitting for AtTable<G> {
                 let told = |made: &Move| {
                     Panel::new(&made.line, made.events.iter().map(|e| vec![Cell::new(&e.text, Tone::Plain)]))
                 };
-                let panels = self.moves[self.moves.len().saturating_sub(most)..].iter().map(told).collect();
+                let moves = self.log.moves();
+                let panels = moves[moves.len().saturating_sub(most)..].iter().map(told).collect();
                 Box::new(|_| Ok(panels))
             }
             Request::Forecast(Some(runs)) if runs > MOST_RUNS => {

@@ -8,8 +8,6 @@ use axum::extract::ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade};
 use axum::extract::{ConnectInfo, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use axum::serve::{ListenerExt, TapIo};
-use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 
 use super::Shared;
@@ -22,11 +20,6 @@ const MOST_SCREENS: usize = 64;
 const HEARTBEAT: Duration = Duration::from_secs(5);
 /// A screen that reads nothing for this long has gone.
 const PATIENCE: Duration = Duration::from_secs(20);
-
-/// A push should not wait for the one before it to be acknowledged.
-pub fn without_delay(listener: TcpListener) -> TapIo<TcpListener, fn(&mut TcpStream)> {
-    listener.tap_io(|stream| _ = stream.set_nodelay(true))
-}
 
 pub async fn open(
     State(server): State<Shared>,

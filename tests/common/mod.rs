@@ -1,6 +1,8 @@
 //! What several test files use.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod server;
+
 use std::path::Path;
 
 use assert_cmd::Command;

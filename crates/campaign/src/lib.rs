@@ -13,4 +13,4 @@ mod seats;
 pub use archive::Archive;
 pub use file::{Access, Campaign, FORMAT};
 pub use scenes::{NewScene, Scene};
-pub use seats::Pass;
+pub use seats::{Pass, RECEIPTS_KEPT};

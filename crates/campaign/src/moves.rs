@@ -2,10 +2,10 @@
 
 use rusqlite::{Connection, params};
 use serde_json::Value;
-use veilkeep_engine::{Error, Game, Journal, Move, Table};
+use veilkeep_engine::{Error, Game, Journal, Move, Receipt, Table};
 
 use crate::file::Trouble;
-use crate::{Campaign, Scene};
+use crate::{Campaign, Scene, seats};
 
 /// Opening and undoing apply at most this many patches.
 const SNAPSHOT_EVERY: usize = 64;
@@ -58,10 +58,10 @@ fn game_after<G: Game>(file: &Connection, scene: i64, number: usize) -> Result<(
     Ok((revive(&stored)?, stored))
 }
 
-fn stand_after(file: &Connection, scene: i64, number: usize) -> Result<(), Trouble> {
+fn stand_after(file: &Connection, scene: i64, number: usize, receipt: Option<&Receipt>) -> Result<(), Trouble> {
     let update = "UPDATE scenes SET present = ?2, played = (SELECT max(played) + 1 FROM scenes) WHERE id = ?1";
     file.prepare_cached(update)?.execute(params![scene, number as i64])?;
-    Ok(())
+    receipt.map_or(Ok(()), |receipt| seats::keep(file, receipt))
 }
 
 impl Campaign {
@@ -92,11 +92,8 @@ impl Campaign {
             Ok(file
                 .query_row("SELECT max(number) FROM moves WHERE scene = ?1", [scene.id], |row| row.get::<_, u32>(0))?)
         })?;
-        Ok(Table::resume(
-            game,
-            Saved { campaign: self.clone(), scene: scene.id, present: scene.present, last: last as usize, stored },
-            scene.seed,
-        ))
+        let (campaign, present, last) = (self.clone(), scene.present, last as usize);
+        Ok(Table::resume(game, Saved { campaign, scene: scene.id, present, last, stored, receipt: None }, scene.seed))
     }
 }
 
@@ -107,6 +104,7 @@ struct Saved {
     last: usize,
     /// The present game as the file has it, which the next patch must fit even if an older release wrote it.
     stored: Value,
+    receipt: Option<Receipt>,
 }
 
 impl<G: Game> Journal<G> for Saved {
@@ -114,34 +112,40 @@ impl<G: Game> Journal<G> for Saved {
         (self.present, self.last)
     }
 
-    fn record(&mut self, made: &Move, after: &G) -> Result<(), Error> {
-        let (scene, number) = (self.scene, self.present + 1);
-        self.stored = self.campaign.write(|file| {
-            let stored = serde_json::to_value(after)?;
-            file.prepare_cached("DELETE FROM moves WHERE scene = ?1 AND number >= ?2")?
-                .execute(params![scene, number as i64])?;
-            if number.is_multiple_of(SNAPSHOT_EVERY) {
-                insert(file, scene, number, made, true, &stored)?;
-            } else {
-                insert(
-                    file,
-                    scene,
-                    number,
-                    made,
-                    false,
-                    &serde_json::to_value(json_patch::diff(&self.stored, &stored))?,
-                )?;
+    fn record(&mut self, steps: &[(Move, G)]) -> Result<(), Error> {
+        let (scene, last) = (self.scene, self.present + steps.len());
+        let stored = self.campaign.write(|file| {
+            file.prepare_cached("DELETE FROM moves WHERE scene = ?1 AND number > ?2")?
+                .execute(params![scene, self.present as i64])?;
+            let mut latest = None;
+            for ((made, after), number) in steps.iter().zip(self.present + 1..) {
+                let after = serde_json::to_value(after)?;
+                if number.is_multiple_of(SNAPSHOT_EVERY) {
+                    insert(file, scene, number, made, true, &after)?;
+                } else {
+                    let patch = json_patch::diff(latest.as_ref().unwrap_or(&self.stored), &after);
+                    insert(file, scene, number, made, false, &serde_json::to_value(patch)?)?;
+                }
+                latest = Some(after);
             }
-            stand_after(file, scene, number).map(|()| stored)
+            stand_after(file, scene, last, self.receipt.as_ref()).map(|()| latest)
         })?;
-        (self.present, self.last) = (number, number);
+        if let Some(stored) = stored {
+            self.stored = stored;
+        }
+        (self.present, self.last) = (last, last);
         Ok(())
     }
 
+    fn sign(&mut self, receipt: Option<Receipt>) {
+        self.receipt = receipt;
+    }
+
     fn seek(&mut self, number: usize) -> Result<G, Error> {
-        let (game, stored) = self
-            .campaign
-            .write(|file| stand_after(file, self.scene, number).and_then(|()| game_after(file, self.scene, number)))?;
+        let (game, stored) = self.campaign.write(|file| {
+            stand_after(file, self.scene, number, self.receipt.as_ref())?;
+            game_after(file, self.scene, number)
+        })?;
         (self.present, self.stored) = (number, stored);
         Ok(game)
     }

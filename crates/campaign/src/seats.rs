@@ -1,8 +1,21 @@
-//! The tokens that let screens sit at the table. They are left out of exports.
+//! The tokens that let screens sit at the table, and the receipts of their requests. Both are left out of exports.
 
-use veilkeep_engine::Error;
+use rusqlite::{Connection, OptionalExtension, params};
+use veilkeep_engine::{Error, Receipt};
 
 use crate::Campaign;
+use crate::file::Trouble;
+
+/// How many of each seat's requests are remembered.
+pub const RECEIPTS_KEPT: usize = 256;
+
+pub(crate) fn keep(file: &Connection, Receipt { seat, id, digest }: &Receipt) -> Result<(), Trouble> {
+    file.prepare_cached("REPLACE INTO receipts VALUES (NULL, ?1, ?2, ?3)")?.execute([seat, id, digest])?;
+    let forget = "DELETE FROM receipts WHERE number IN \
+        (SELECT number FROM receipts WHERE seat = ?1 ORDER BY number DESC LIMIT -1 OFFSET ?2)";
+    file.prepare_cached(forget)?.execute(params![seat, RECEIPTS_KEPT as i64])?;
+    Ok(())
+}
 
 /// One seat's token.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +29,14 @@ pub struct Pass {
 }
 
 impl Campaign {
+    /// The digest of the request that `seat` had carried out under `id`, if any.
+    pub fn receipt(&self, seat: &str, id: &str) -> Result<Option<String>, Error> {
+        self.read(|file| {
+            let mut select = file.prepare_cached("SELECT digest FROM receipts WHERE seat = ?1 AND id = ?2")?;
+            Ok(select.query_row([seat, id], |row| row.get(0)).optional()?)
+        })
+    }
+
     /// Every seat that has a token.
     pub fn passes(&self) -> Result<Vec<Pass>, Error> {
         self.read(|file| {

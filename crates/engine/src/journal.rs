@@ -18,13 +18,27 @@ pub struct Move {
     pub events: Vec<Event>,
 }
 
+/// Proof that a request was carried out, so that a retry does nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Receipt {
+    /// Who asked.
+    pub seat: String,
+    /// What they called the request.
+    pub id: String,
+    /// A hash of what they asked for.
+    pub digest: String,
+}
+
 /// A numbered list of moves, and the game after each.
 pub trait Journal<G>: Send {
     /// The number of the move that play stands after, and of the last one, which is later after an undo.
     fn extent(&self) -> (usize, usize);
 
-    /// Adds a move after the present one, in place of any undone ones.
-    fn record(&mut self, made: &Move, after: &G) -> Result<(), Error>;
+    /// Adds moves, each with the game after it, in place of any undone ones. All are kept, or none.
+    fn record(&mut self, steps: &[(Move, G)]) -> Result<(), Error>;
+
+    /// Sets the receipt that is kept in one step with each change from now on.
+    fn sign(&mut self, _receipt: Option<Receipt>) {}
 
     /// Makes move `number` the present one, and gives the game after it.
     fn seek(&mut self, number: usize) -> Result<G, Error>;
@@ -55,13 +69,15 @@ impl<G: Game> Journal<G> for Memory<G> {
         (self.present, self.moves.len() - 1)
     }
 
-    fn record(&mut self, made: &Move, after: &G) -> Result<(), Error> {
+    fn record(&mut self, steps: &[(Move, G)]) -> Result<(), Error> {
         self.moves.truncate(self.present + 1);
         self.snapshots.truncate(self.present / SNAPSHOT_EVERY + 1);
-        self.moves.push(made.clone());
-        self.present += 1;
-        if self.present.is_multiple_of(SNAPSHOT_EVERY) {
-            self.snapshots.push(after.clone());
+        for (made, after) in steps {
+            self.moves.push(made.clone());
+            self.present += 1;
+            if self.present.is_multiple_of(SNAPSHOT_EVERY) {
+                self.snapshots.push(after.clone());
+            }
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ pub use context::{Context, Dice, Event, Live, Quiet, Weight, dice};
 pub use error::{Error, Fault, Refusal, Ruling};
 pub use form::{Ask, Choice, Form, Input};
 pub use game::{Game, Help, Waiting};
-pub use journal::{Journal, Memory, Move};
+pub use journal::{Journal, Memory, Move, Receipt};
 pub use lesson::Lessons;
 pub use names::{Keyword, Play, capital, count, did_you_mean, fold, list, numbered, percent, same};
 pub use pack::{Finder, Packs, Sources};

@@ -1,6 +1,6 @@
 //! A game in play: commands, waivers, undo and redo.
 
-use crate::{Error, Event, Game, Journal, Live, MAX_LINE_BYTES, Memory, Move, Sources, Words, dice};
+use crate::{Error, Event, Game, Journal, Live, MAX_LINE_BYTES, Memory, Move, Receipt, Sources, Words, dice};
 
 /// A scene in play, and the journal that it is kept in.
 pub struct Table<G> {
@@ -98,15 +98,22 @@ impl<G: Game> Table<G> {
         rehearse(&mut self.game.clone(), line).map(|tried| tried.warnings).unwrap_or_default()
     }
 
-    /// Plays several commands as one move to undo. If the rules refuse any of them, none is played.
+    /// Plays several commands as one move to undo. If any is refused or cannot be saved, none is played.
     pub fn play_all(&mut self, lines: &[String]) -> Result<(), Error> {
-        if lines.len() > 1 {
-            let mut game = self.game.clone();
-            for (line, number) in lines.iter().zip(self.moves_made() + 1..) {
-                play(&mut game, line, self.seed, number)?;
-            }
+        let mut steps: Vec<(Move, G)> = Vec::new();
+        for (line, number) in lines.iter().zip(self.moves_made() + 1..) {
+            let before = steps.last().map_or(&self.game, |(_, after)| after);
+            steps.push(self.step(before, line, number, !steps.is_empty())?);
         }
-        lines.iter().enumerate().try_for_each(|(place, line)| self.make(line, place > 0).map(drop))
+        self.keep(steps).map(drop)
+    }
+
+    /// Makes a `change`, which the journal keeps together with its `receipt`.
+    pub fn signed<T>(&mut self, receipt: Receipt, change: impl FnOnce(&mut Self) -> T) -> T {
+        self.journal.sign(Some(receipt));
+        let result = change(self);
+        self.journal.sign(None);
+        result
     }
 
     /// The move that `redo` would start with.
@@ -126,10 +133,23 @@ impl<G: Game> Table<G> {
     }
 
     fn make(&mut self, line: &str, joined: bool) -> Result<Move, Error> {
-        let mut game = self.game.clone();
-        let cx = play(&mut game, line, self.seed, self.moves_made() + 1)?;
-        let made = Move { line: line.trim().into(), joined, dice: cx.rolled, events: cx.events };
-        self.journal.record(&made, &game)?;
+        let step = self.step(&self.game, line, self.moves_made() + 1, joined)?;
+        self.keep(vec![step])
+    }
+
+    fn step(&self, before: &G, line: &str, number: usize, joined: bool) -> Result<(Move, G), Error> {
+        let mut game = before.clone();
+        let cx = play(&mut game, line, self.seed, number)?;
+        Ok((Move { line: line.trim().into(), joined, dice: cx.rolled, events: cx.events }, game))
+    }
+
+    /// Goes on from the last of `steps` once the journal has them, and gives its move.
+    fn keep(&mut self, mut steps: Vec<(Move, G)>) -> Result<Move, Error> {
+        if steps.is_empty() {
+            return Err(Error::Input("A move needs a command.".into()));
+        }
+        self.journal.record(&steps)?;
+        let (made, game) = steps.swap_remove(steps.len() - 1);
         self.game = game;
         Ok(made)
     }
