@@ -32,22 +32,42 @@ impl Order {
     }
 
     /// Tries it on a copy of `game`, and gives the lines that would be played. Why `if_able` is not one is a warning.
-    pub fn rehearse<G: Screen>(&self, game: &G) -> Result<(Vec<String>, Rehearsal), Error> {
-        let (mut game, mut lines) = (game.clone(), self.lines.clone());
-        let mut tried = self.lines.iter().map(|line| rehearse(&mut game, line)).collect::<Result<Vec<_>, _>>()?;
-        if let Some(if_able) = &self.if_able {
-            match rehearse(&mut game, if_able) {
-                Ok(more) => {
-                    tried.push(more);
-                    lines.push(if_able.clone());
+    fn rehearse<G: Screen>(&self, game: &G, player: Option<Who>) -> Answer<(Vec<String>, Rehearsal)> {
+        let (mut game, mut lines, mut all) = (game.clone(), Vec::new(), Rehearsal::default());
+        for (line, is_needed) in
+            self.lines.iter().map(|line| (line, true)).chain(self.if_able.iter().map(|line| (line, false)))
+        {
+            if let Some(who) = player {
+                // An earlier line may have passed the turn on.
+                read_for(&game, who, line)?;
+                // Else a line that only good dice allow would take a bad roll back.
+                if all.rolls {
+                    return Err(Failure::forbidden("A player's move ends with its roll. Send the rest as another."));
                 }
-                Err(Error::Refused(why)) => tried[0].warnings.push(without_commands(&why.message)),
-                Err(other) => return Err(other),
+            }
+            match rehearse(&mut game, line) {
+                Ok(tried) => {
+                    lines.push(line.clone());
+                    all.warnings.extend(tried.warnings);
+                    all.events.extend(tried.events);
+                    all.rolls |= tried.rolls;
+                }
+                Err(Error::Refused(why)) if !is_needed => all.warnings.push(without_commands(&why.message)),
+                Err(other) => return Err(other.into()),
             }
         }
-        let (warnings, events): (Vec<_>, Vec<_>) = tried.into_iter().map(|one| (one.warnings, one.events)).unzip();
-        Ok((lines, Rehearsal { warnings: warnings.concat(), events: events.concat() }))
+        Ok((lines, all))
     }
+}
+
+/// Makes sure that the player of `who` may give `line`, and tells how many bytes at its end are free text.
+fn read_for<G: Screen>(game: &G, who: Who, line: &str) -> Answer<usize> {
+    let words = &mut Words::new(line);
+    let command = game.parse(words).and_then(|command| words.finish().map(|()| command))?;
+    if !game.permits(who, &command) {
+        return Err(Failure::forbidden("A player's seat acts only for its own character, and rulings are the GM's."));
+    }
+    Ok(words.free_text())
 }
 
 #[derive(Serialize)]
@@ -119,23 +139,22 @@ impl<G: Screen> Moment<G> {
         };
         let id = game.cast().find(|entry| entry.1 == who).map_or("", |entry| entry.0);
         let forms = game.forms(who, gm).into_iter().map(offer).collect();
-        Desk { who: id.into(), name: game.name(who).into(), dossier: self.real.dossier(who, gm), forms }
+        Desk {
+            who: id.into(),
+            name: game.name(who).into(),
+            dossier: self.real.dossier(who, (!gm).then_some(game)),
+            forms,
+        }
     }
 
     /// Makes sure that a player may give `line`, and gives it with ids in place of handles.
     fn translate(&self, line: &str) -> Answer<String> {
         let Some((who, masked)) = &self.player else { return Ok(line.into()) };
-        let words = &mut Words::new(line);
-        let command = masked.parse(words).and_then(|command| words.finish().map(|()| command))?;
-        if !masked.permits(*who, &command) {
-            return Err(Failure::forbidden(
-                "A player's seat acts only for its own character, and rulings are the GM's.",
-            ));
-        }
+        let free_text = read_for(masked, *who, line)?;
         let ids: HashMap<String, &str> =
             masked.cast().zip(self.real.cast()).map(|(handle, id)| (veilkeep_engine::fold(handle.0), id.0)).collect();
         // What a player writes in their own words comes back in the log, so it must stay as it is.
-        let (command, text) = line.split_at(line.len() - words.free_text());
+        let (command, text) = line.split_at(line.len() - free_text);
         let words = &mut Words::new(command);
         let word = |word: &str| match ids.get(&veilkeep_engine::fold(word)).filter(|_| word.starts_with('@')) {
             Some(id) => format!("{id} "),
@@ -150,17 +169,15 @@ impl<G: Screen> Moment<G> {
         Ok(Order { lines, if_able: order.if_able.as_deref().map(|line| self.translate(line)).transpose()? })
     }
 
-    /// The lines to play at the real table. A player is told only those reasons for a refusal that they could know.
+    /// The lines to play at the real table.
     pub fn lines_for(&self, order: &Order) -> Answer<Vec<String>> {
         let Some((who, masked)) = &self.player else {
-            return Ok(if order.if_able.is_some() { order.rehearse(&self.real)?.0 } else { order.lines.clone() });
+            return Ok(if order.if_able.is_some() { order.rehearse(&self.real, None)?.0 } else { order.lines.clone() });
         };
-        let is_theirs =
-            |line: &String| self.real.parse(&mut Words::new(line)).is_ok_and(|read| self.real.permits(*who, &read));
-        match self.translate_all(order)?.rehearse(&self.real) {
-            Ok((lines, _)) if lines.iter().all(is_theirs) => Ok(lines),
-            _ => Err(order.rehearse(masked).err().map_or_else(Failure::held_up, Failure::from)),
-        }
+        // Were a move played that looks illegal to the player, trying moves would be a way to find secrets.
+        order.rehearse(masked, Some(*who))?;
+        let tried = self.translate_all(order)?.rehearse(&self.real, Some(*who));
+        tried.map(|(lines, _)| lines).map_err(|_| Failure::held_up())
     }
 }
 
@@ -169,16 +186,16 @@ impl<G: Screen> Questions for Moment<G> {
         self.translate_all(order)?;
         let (game, gm) = (self.known(), self.player.is_none());
         let outlook = game.outlook(&mut Words::new(&order.lines[0]), gm).filter(|_| order.lines.len() == 1);
-        Ok(match order.rehearse(game) {
-            Ok((_, Rehearsal { warnings, events })) => {
+        Ok(match order.rehearse(game, self.player()) {
+            Ok((_, Rehearsal { warnings, events, .. })) => {
                 let told = events
                     .iter()
                     .filter(|event| (gm || event.public) && !matches!(event.weight, Weight::Detail | Weight::Lesson));
                 let outcome: Vec<&str> = told.map(|event| event.text.as_str()).collect();
                 json!({ "outlook": outlook, "warnings": warnings, "outcome": outcome, "refusal": null })
             }
-            Err(error) => {
-                json!({ "outlook": outlook, "warnings": [], "outcome": [], "refusal": Failure::from(error).json() })
+            Err(failure) => {
+                json!({ "outlook": outlook, "warnings": [], "outcome": [], "refusal": failure.json() })
             }
         })
     }

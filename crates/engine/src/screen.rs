@@ -124,8 +124,8 @@ pub trait Screen: Playable {
     /// The scene as the `gm`, or else as every player, sees it.
     fn view(&self, gm: bool) -> serde_json::Value;
 
-    /// The sheet of `who`, for the `gm` or for their own player.
-    fn dossier(&self, who: Who, gm: bool) -> Dossier;
+    /// The sheet of `who`: for their own player if given their `masked` game, and else for the GM.
+    fn dossier(&self, who: Who, masked: Option<&Self>) -> Dossier;
 
     /// The pacts, talismans and curses that `who` takes into later scenes, each under its heading.
     fn bonds(&self, _who: Who) -> Vec<(&'static str, String)> {

@@ -37,19 +37,21 @@ pub(crate) fn play<G: Game>(game: &mut G, line: &str, seed: u64, number: usize) 
 }
 
 /// What came of a command that was only tried.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Rehearsal {
     /// What it would waste.
     pub warnings: Vec<String>,
     /// What would happen, up to the first die.
     pub events: Vec<Event>,
+    /// Whether it rolls dice.
+    pub rolls: bool,
 }
 
 /// Plays `line` on a copy that the caller holds. The dice are not the table's, so nobody can peek at a roll.
 pub fn rehearse<G: Game>(game: &mut G, line: &str) -> Result<Rehearsal, Error> {
     let Live { warnings, mut events, certain, .. } = play(game, line, 0, 0)?;
     events.truncate(certain.unwrap_or(usize::MAX));
-    Ok(Rehearsal { warnings, events })
+    Ok(Rehearsal { warnings, events, rolls: certain.is_some() })
 }
 
 impl<G: Game> Table<G> {

@@ -36,6 +36,13 @@ impl Intrigue {
             if character.known.has(Fact::Demeanor) {
                 sheet.demeanor = real.demeanor;
             }
+            // Whoever holds a talisman knows its ring and rank.
+            let is_in_hand =
+                |&item: &usize| self.state.items[item].holds == Some(who) && !secret.has(self.state.items[item].holder);
+            let vessel = (0..self.state.items.len()).find(is_in_hand);
+            if let Some((ring, rank)) = vessel.and_then(|item| self.invocation_in(item)) {
+                (sheet.rings, sheet.elements) = ([rank; 5], [ring].into_iter().collect());
+            }
             let Character { stance, turn, resisted, placated, unmasked, .. } = character;
             let present = character.present && self.is_seen(who);
             known.state.characters[who] =
@@ -97,11 +104,12 @@ impl Intrigue {
         }
         self.everyone().for_each(|who| known.find_objective(who));
         // Anyone whose aim is unknown is taken to be working on the party.
+        let shown = self.objectives().filter(|&id| self.is_shown(id));
+        let told: Group = shown.flat_map(|id| self.objective(id).pursuers.iter()).collect();
+        let weakest = |&mark: &Who| (self.sheet(mark).ring(Ring::Void), mark);
+        let mark = self.present().filter(|&mark| !secret.has(mark)).min_by_key(weakest).unwrap_or(viewer);
         for who in secret.iter() {
-            let told = self.objectives().any(|id| self.is_shown(id) && self.objective(id).pursuers.has(who));
-            if known.state.characters[who].present && !told {
-                let weakest = |&mark: &Who| (self.sheet(mark).ring(Ring::Void), mark);
-                let mark = self.present().filter(|&mark| !secret.has(mark)).min_by_key(weakest).unwrap_or(viewer);
+            if known.state.characters[who].present && !told.has(who) {
                 let brief =
                     Brief { difficulty: Some(TYPICAL_DIFFICULTY), ..Brief::new("unknown", Kind::Custom, Some(mark)) };
                 _ = known.add_objective(brief, Objective::new(&[who]));

@@ -6,11 +6,19 @@ use crate::War;
 use crate::cycle::FULL_SEGMENT;
 use crate::effect::Targets;
 use crate::sheet::{Attribute, Sheet};
-use crate::state::{Activation, Combatant, Phase, Sight, Use};
+use crate::state::{Activation, Combatant, Phase, Sight, Trace, Use};
 
 impl War {
+    /// Someone who has yet to join is not seen, so that the Host can make them ready.
     pub(crate) fn is_seen(&self, who: Who) -> bool {
-        self.combatant(who).sight == Sight::Seen || self.sheet(who).player
+        let combatant = self.combatant(who);
+        combatant.sight == Sight::Seen && !combatant.absent || self.sheet(who).player
+    }
+
+    /// Whether the players have `who` on their map. One who leaves unseen stays where they were last seen.
+    pub(crate) fn is_known(&self, who: Who) -> bool {
+        let combatant = self.combatant(who);
+        if self.is_seen(who) { !combatant.absent } else { matches!(combatant.sight, Sight::Earlier(_)) }
     }
 
     pub(crate) fn sees_both(&self, a: Who, b: Who) -> bool {
@@ -36,10 +44,7 @@ impl War {
             .filter(|&who| !secret.has(who) && self.are_allies(who, viewer))
             .map(|who| self.sheet(who))
             .collect();
-        let foes = secret
-            .iter()
-            .filter(|&who| self.combatant(who).sight != Sight::Never && !self.combatant(who).absent)
-            .count();
+        let foes = secret.iter().filter(|&who| self.is_known(who)).count();
         std::array::from_fn(|place| {
             let total: i32 = friends.iter().map(|sheet| sheet.natural[place]).sum();
             // Players have Inspiration and their own effects, so it takes about twice their Endurance to match them.
@@ -63,7 +68,7 @@ impl War {
         });
         let serials: Vec<u32> = known.state.uses.iter().map(|usage| usage.serial).collect();
         known.state.holds.retain(|hold| serials.contains(&hold.serial) && !unseen(hold.target));
-        known.state.traces.retain(|trace| !secret.has(trace.0));
+        known.state.traces.retain(|trace| !secret.has(trace.0) && !matches!(trace.2, Trace::Left(who) if unseen(who)));
         known.state.marks.retain(|mark| !unseen(mark.who));
         for place in 0..serials.len() {
             let usage = known.state.uses[place];
@@ -87,13 +92,12 @@ impl War {
             };
             known.setup_mut().sheets[who] = sheet;
             known.state.combatants[who] = match was.sight {
-                Sight::Never => Combatant { absent: true, ..Combatant::default() },
                 Sight::Earlier(at) => Combatant { at, sight: was.sight, ..Combatant::default() },
-                Sight::Seen => {
+                _ if unseen(who) => Combatant { absent: true, ..Combatant::default() },
+                _ => {
                     let wear = [0, 0, 0, if was.defeated { typical[3] } else { 0 }, 0, 0];
                     Combatant {
                         at: was.at,
-                        absent: was.absent,
                         indistinct: was.indistinct,
                         weakened_by_host: was.weakened,
                         wear,
@@ -106,17 +110,25 @@ impl War {
             known.refigure(who, cx);
             known.reassess(who, cx);
         }
-        // The order of play gives Speed away, so each stand-in gets one Activation, after the players' first ones.
+        // Players see their own numbers as they are, whatever unknown effects have made them so.
+        for who in self.everyone().filter(|&who| !secret.has(who)) {
+            let (real, increases) = (*self.combatant(who), known.combatant(who).increases);
+            let modifiers = std::array::from_fn(|at| real.modifiers[at] + real.increases[at] - increases[at]);
+            known.state.combatants[who] = Combatant { increases, modifiers, ..real };
+        }
+        // The order of play gives Speed away, so each stand-in has one Activation, after the players' first ones, and
+        // which of them is acting now is not told.
         let open =
             self.state.schedule.iter().skip(self.state.turn).filter(|activation| !secret.has(activation.who)).copied();
-        let to_come = secret
-            .iter()
-            .filter(|&who| known.combatant(who).is_standing() && (unseen(who) || !self.combatant(who).has_activated));
-        let mut schedule: Vec<Activation> =
-            open.chain(to_come.map(|who| Activation { segment: 0, who, points: FULL_SEGMENT })).collect();
-        if let Some(who) = self.active().filter(|&who| secret.has(who)) {
+        let standing = secret.iter().filter(|&who| known.combatant(who).is_standing());
+        let is_early = open.clone().next().is_some_and(|next| next.segment == 0);
+        let to_come = standing.filter(|_| is_early).map(|who| Activation { segment: 0, who, points: FULL_SEGMENT });
+        let mut schedule: Vec<Activation> = open.chain(to_come).collect();
+        if let Some(active) = self.active().filter(|&who| secret.has(who)) {
+            let who = secret.iter().find(|&who| !known.combatant(who).absent).unwrap_or(active);
             schedule.insert(0, Activation { segment: 0, who, points: 0 });
             known.state.phase = Phase::Acting;
+            known.state.holds.iter_mut().for_each(|hold| hold.began_far = false);
         }
         let later = schedule.len().min(1);
         schedule[later..].sort_by_key(|activation| activation.segment);

@@ -65,8 +65,8 @@ impl Screen for Intrigue {
         self.to_view(gm)
     }
 
-    fn dossier(&self, who: Who, gm: bool) -> Dossier {
-        let mut facts = if gm { self.profile(who) } else { self.masked(who).profile(who) };
+    fn dossier(&self, who: Who, masked: Option<&Self>) -> Dossier {
+        let (mut facts, gm) = (masked.unwrap_or(self).profile(who), masked.is_none());
         // The first rows repeat the figures.
         facts.rows.retain(|row| !view::FIGURED.iter().any(|&label| row[0] == Cell::faint(label)));
         let names = self.true_names_known_to(who).filter(|_| !gm);

@@ -11,15 +11,10 @@ use veilkeep_engine::{Choice, Dossier, Form, Game, Outlook, Panel, Prompt, Scree
 use crate::command::{Deed, Order, Roll};
 use crate::effect::{Allotment, Duration, Effect, Kind, Targets, Version};
 use crate::sheet::Attribute;
-use crate::state::{Hold, Occasion, Sight, Stage, Use};
+use crate::state::{Hold, Occasion, Stage, Use};
 use crate::{Command, War};
 
 impl War {
-    /// Whether the players have seen `who`, now or earlier.
-    fn is_known(&self, who: Who) -> bool {
-        !self.combatant(who).absent && (self.is_seen(who) || self.combatant(who).sight != Sight::Never)
-    }
-
     fn handles(&self, host: bool) -> Vec<String> {
         if host { self.cast().map(|(id, _)| id.into()).collect() } else { handles(self, |who| self.is_known(who)) }
     }
@@ -57,8 +52,11 @@ impl Screen for War {
         self.to_view(host)
     }
 
-    fn dossier(&self, who: Who, host: bool) -> Dossier {
-        Dossier { figures: self.figures(who, host), facts: Panel::new("Effects", self.known_effect_rows(who)) }
+    fn dossier(&self, who: Who, masked: Option<&Self>) -> Dossier {
+        Dossier {
+            figures: self.figures(who, masked.is_none()),
+            facts: Panel::new("Effects", self.known_effect_rows(who)),
+        }
     }
 
     fn masked(&self, viewer: Who) -> Self {

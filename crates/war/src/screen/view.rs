@@ -20,7 +20,8 @@ impl War {
             Some(now) => format!("Cycle {}, Segment {}", self.state.cycle, SEGMENTS[usize::from(now.segment)]),
             None => format!("Cycle {}", self.state.cycle),
         };
-        let mut cast: Vec<Who> = self.present().filter(|&who| host || self.is_known(who)).collect();
+        let shown = |&who: &Who| if host { !self.combatant(who).absent } else { self.is_known(who) };
+        let mut cast: Vec<Who> = self.everyone().filter(shown).collect();
         cast.sort_by_key(|&who| self.sheet(who).side);
         let in_force = |usage: &&Use| usage.live || self.holds_of(usage.serial).next().is_some();
         let uses = self.state.uses.iter().filter(|usage| host || self.is_seen(usage.caster)).filter(in_force);
