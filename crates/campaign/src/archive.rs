@@ -1,31 +1,40 @@
 //! A whole campaign as JSON, which reads back without loss.
 
+use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use veilkeep_engine::{Error, Game, Move, Sources};
 
 use crate::file::Trouble;
 use crate::{Campaign, FORMAT, Scene, moves, scenes};
 
 /// Every scene of a campaign, with its undone moves, and deleted scenes too.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Archive {
     veilkeep_campaign: usize,
     scenes: Vec<ArchivedScene>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 struct ArchivedScene {
     scene: Scene,
     sources: Sources,
     moves: Vec<ArchivedMove>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 struct ArchivedMove {
     made: Move,
     snapshot: bool,
-    game: Value,
+    /// Left as text, which takes a small part of the memory.
+    game: Box<RawValue>,
+}
+
+impl ArchivedMove {
+    fn game(&self) -> Result<Value, Trouble> {
+        Ok(serde_json::from_str(self.game.get())?)
+    }
 }
 
 impl Archive {
@@ -56,7 +65,7 @@ impl Archive {
         {
             let mut stored = Value::Null;
             let sound = moves.iter().enumerate().all(|(number, step)| {
-                moves::advance(&mut stored, step.snapshot, step.game.clone()).is_ok()
+                step.game().and_then(|game| moves::advance(&mut stored, step.snapshot, game)).is_ok()
                     && (number != scene.present || moves::revive::<G>(&stored).is_ok())
             });
             if !sound || scene.present >= moves.len() {
@@ -74,18 +83,16 @@ impl Campaign {
     /// Everything in the campaign.
     pub fn archive(&self) -> Result<Archive, Error> {
         let archived = |scene: Scene| {
-            let moves = self.read(|file| {
+            let rows = |file: &Connection| {
                 let mut select =
                     file.prepare("SELECT made, snapshot, game FROM moves WHERE scene = ?1 ORDER BY number")?;
-                let moves = select.query_and_then([scene.id], |row| {
-                    let (made, game) = (
-                        serde_json::from_str(&row.get::<_, String>(0)?)?,
-                        serde_json::from_str(&row.get::<_, String>(2)?)?,
-                    );
-                    Ok::<_, Trouble>(ArchivedMove { made, snapshot: row.get(1)?, game })
-                })?;
-                moves.collect()
-            })?;
+                let rows = select.query_map([scene.id], |row| row.try_into())?;
+                Ok(rows.collect::<Result<Vec<(String, bool, String)>, _>>()?)
+            };
+            let step = |(made, snapshot, game): (String, bool, String)| {
+                Ok(ArchivedMove { made: serde_json::from_str(&made)?, snapshot, game: RawValue::from_string(game)? })
+            };
+            let moves = self.read_then(rows, |rows| rows.into_iter().map(step).collect())?;
             Ok(ArchivedScene { sources: self.sources(&scene)?, scene, moves })
         };
         Ok(Archive {
@@ -106,7 +113,7 @@ impl Campaign {
             archive.scenes.iter().try_for_each(|ArchivedScene { scene, sources, moves }| {
                 let id = scenes::insert(file, scene, sources)?;
                 moves.iter().enumerate().try_for_each(|(number, step)| {
-                    moves::insert(file, id, number, &step.made, step.snapshot, &step.game)
+                    moves::insert(file, id, number, &step.made, step.snapshot, &step.game()?)
                 })
             })
         })

@@ -181,6 +181,15 @@ impl Campaign {
         read(&self.connection()).map_err(|trouble| trouble.about(&self.path))
     }
 
+    /// Reads, and does the slower `work` on what was read while the file is free for a move.
+    pub(crate) fn read_then<T, U>(
+        &self,
+        read: impl FnOnce(&Connection) -> Result<T, Trouble>,
+        work: impl FnOnce(T) -> Result<U, Trouble>,
+    ) -> Result<U, Error> {
+        work(self.read(read)?).map_err(|trouble| trouble.about(&self.path))
+    }
+
     /// Makes all of a change or none of it. Once this returns, the change is on the disk.
     pub(crate) fn write<T>(&mut self, write: impl FnOnce(&Transaction<'_>) -> Result<T, Trouble>) -> Result<T, Error> {
         let attempt = |connection: &mut Connection| {

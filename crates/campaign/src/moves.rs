@@ -38,23 +38,28 @@ pub(crate) fn revive<G: Game>(stored: &Value) -> Result<G, Trouble> {
     if game.is_sound() { Ok(game) } else { Err(Trouble::Damaged("a scene names something that is not in it".into())) }
 }
 
-fn game_after<G: Game>(file: &Connection, scene: i64, number: usize) -> Result<(G, Value), Trouble> {
+/// What the file has of the game after move `number`: each patch, latest first, and then the snapshot that they build on.
+fn steps_to(file: &Connection, scene: i64, number: usize) -> Result<Vec<(bool, String)>, Trouble> {
     let mut select = file.prepare_cached(
         "SELECT number, snapshot, game FROM moves WHERE scene = ?1 AND number <= ?2 ORDER BY number DESC",
     )?;
     let mut rows = select.query(params![scene, number as i64])?;
-    let mut steps: Vec<(bool, Value)> = Vec::new();
+    let mut steps: Vec<(bool, String)> = Vec::new();
     while steps.last().is_none_or(|(snapshot, _)| !snapshot) {
         let wanted = number as i64 - steps.len() as i64;
         match rows.next()? {
-            Some(row) if row.get::<_, i64>(0)? == wanted => {
-                steps.push((row.get(1)?, serde_json::from_str(&row.get::<_, String>(2)?)?))
-            }
+            Some(row) if row.get::<_, i64>(0)? == wanted => steps.push((row.get(1)?, row.get(2)?)),
             _ => return Err(Trouble::Damaged(format!("move {wanted} is missing"))),
         }
     }
+    Ok(steps)
+}
+
+fn replay<G: Game>(steps: Vec<(bool, String)>) -> Result<(G, Value), Trouble> {
     let mut stored = Value::Null;
-    steps.into_iter().rev().try_for_each(|(snapshot, step)| advance(&mut stored, snapshot, step))?;
+    for (snapshot, step) in steps.into_iter().rev() {
+        advance(&mut stored, snapshot, serde_json::from_str(&step)?)?;
+    }
     Ok((revive(&stored)?, stored))
 }
 
@@ -72,22 +77,23 @@ impl Campaign {
 
     /// A scene as it stood after move `number`.
     pub fn game_after<G: Game>(&self, scene: &Scene, number: usize) -> Result<G, Error> {
-        self.read(|file| Ok(game_after(file, scene.id, number)?.0))
+        self.read_then(|file| steps_to(file, scene.id, number), |steps| Ok(replay(steps)?.0))
     }
 
     /// A scene's moves that have not been undone, from its opening on.
     pub fn moves(&self, scene: &Scene) -> Result<Vec<Move>, Error> {
-        self.read(|file| {
+        let texts = |file: &Connection| {
             let mut select =
                 file.prepare("SELECT made FROM moves WHERE scene = ?1 AND number <= ?2 ORDER BY number")?;
-            let rows = select.query_map(params![scene.id, scene.present as i64], |row| row.get::<_, String>(0))?;
-            rows.map(|made| Ok(serde_json::from_str(&made?)?)).collect()
-        })
+            let rows = select.query_map(params![scene.id, scene.present as i64], |row| row.get(0))?;
+            Ok(rows.collect::<Result<Vec<String>, _>>()?)
+        };
+        self.read_then(texts, |texts| texts.into_iter().map(|made| Ok(serde_json::from_str(&made)?)).collect())
     }
 
     /// Sits down at a scene where play stopped.
     pub fn resume<G: Game>(&self, scene: &Scene) -> Result<Table<G>, Error> {
-        let (game, stored) = self.read(|file| game_after(file, scene.id, scene.present))?;
+        let (game, stored) = self.read_then(|file| steps_to(file, scene.id, scene.present), replay)?;
         let last = self.read(|file| {
             Ok(file
                 .query_row("SELECT max(number) FROM moves WHERE scene = ?1", [scene.id], |row| row.get::<_, u32>(0))?)
@@ -144,7 +150,7 @@ impl<G: Game> Journal<G> for Saved {
     fn seek(&mut self, number: usize) -> Result<G, Error> {
         let (game, stored) = self.campaign.write(|file| {
             stand_after(file, self.scene, number, self.receipt.as_ref())?;
-            game_after(file, self.scene, number)
+            replay(steps_to(file, self.scene, number)?)
         })?;
         (self.present, self.stored) = (number, stored);
         Ok(game)
