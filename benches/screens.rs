@@ -33,7 +33,7 @@ const SIZES: [(&str, Size); 2] = [
 ];
 
 trait Staged: Playable {
-    /// A move to preview.
+    /// A move to preview, after a character's id.
     const TRIED: &'static str;
     /// The move for when nobody has one.
     const WRAP_UP: &'static str;
@@ -44,7 +44,7 @@ trait Staged: Playable {
 }
 
 impl Staged for Intrigue {
-    const TRIED: &'static str = "p0 persuade @spirit-0";
+    const TRIED: &'static str = "persuade @spirit-0";
     const WRAP_UP: &'static str = "end round";
 
     fn scene(pairs: usize) -> String {
@@ -87,7 +87,7 @@ impl Staged for Intrigue {
 }
 
 impl Staged for War {
-    const TRIED: &'static str = "p0 initiate searing-word on @demon-0";
+    const TRIED: &'static str = "strike @demon-0";
     const WRAP_UP: &'static str = "next";
 
     fn scene(pairs: usize) -> String {
@@ -128,7 +128,8 @@ fn stage<G: Staged>(size: Size) -> (Home, Vec<String>) {
         campaign.start::<G>(&NewScene { name: "crowd", origin: "", sources: &sources, seed: SEED, replaces: None });
     let mut saved = campaign.resume::<G>(&scene.unwrap()).unwrap();
     let mut ahead = Table::<G>::open(&sources, &[], SEED).unwrap();
-    for _ in 0..size.moves {
+    // It stops at a player's turn, so that there is a move to preview and advise on.
+    while ahead.moves_made() < size.moves || ahead.game().next_to_act().is_none_or(|who| !ahead.game().is_player(who)) {
         saved.play(&play_on(&mut ahead)).unwrap();
     }
     (home, (0..2 * MOVES).map(|_| play_on(&mut ahead)).collect())
@@ -154,21 +155,21 @@ fn time_route(name: &str, ask: impl Fn() -> common::server::Reply) {
     report(name, times, &more);
 }
 
-fn time_routes<G: Staged>(server: &Server, players: &[(String, Client)]) {
+fn time_routes<G: Staged>(server: &Server) {
     let gm = &server.gm;
+    let id = gm.state()["scene"]["desk"]["who"].as_str().unwrap().to_owned();
+    let player = server.seat(&format!("player:{id}"));
     // Each route starts with the whole of the seat's allowance of requests.
     let by_player = |name: &str, ask: &dyn Fn(&Client) -> common::server::Reply| {
         std::thread::sleep(Duration::from_secs(1));
-        time_route(name, || ask(&players[0].1));
+        time_route(name, || ask(&player));
     };
     time_route("state, GM", || gm.get("/api/state"));
     by_player("state, player", &|player| player.get("/api/state"));
     time_route("desk, GM", || gm.get("/api/desk?who=n0"));
     by_player("desk, player", &|player| player.get("/api/desk"));
-    by_player("preview, player", &|player| player.post("/api/preview", &order(G::TRIED)));
-    let (_, able) =
-        players.iter().find(|(_, player)| player.get("/api/advice").status == 200).expect("nobody can move");
-    time_route("advice, player", || able.get("/api/advice"));
+    by_player("preview, player", &|player| player.post("/api/preview", &order(&format!("{id} {}", G::TRIED))));
+    by_player("advice, player", &|player| player.get("/api/advice"));
     for path in
         ["forecast", "home", "seats", "log?last=500", "log?last=1000000", "export?format=html", "export?format=json"]
     {
@@ -236,7 +237,7 @@ fn case<G: Staged>(size: Size) {
     let home = server.stop();
     home.write("story.veilkeep", staged);
     let server = Server::start_in(home, "");
-    time_routes::<G>(&server, &server.seats()[..size.characters / 2]);
+    time_routes::<G>(&server);
     println!("  after these routes, {}", peak_memory(&server));
 }
 

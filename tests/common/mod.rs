@@ -1,6 +1,7 @@
 //! What several test files use.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod forms;
 pub mod server;
 
 use std::path::Path;
