@@ -12,7 +12,7 @@ use veilkeep_engine::Error;
 const APPLICATION_ID: i32 = 0x5665_696c;
 
 /// Entry n takes a file from format n to n + 1. A released entry never changes.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql"), include_str!("schema-3.sql")];
 
 /// The format that this release writes.
 pub const FORMAT: usize = MIGRATIONS.len();
@@ -179,6 +179,15 @@ impl Campaign {
 
     pub(crate) fn read<T>(&self, read: impl FnOnce(&Connection) -> Result<T, Trouble>) -> Result<T, Error> {
         read(&self.connection()).map_err(|trouble| trouble.about(&self.path))
+    }
+
+    /// Reads, and does the slower `work` on what was read while the file is free for a move.
+    pub(crate) fn read_then<T, U>(
+        &self,
+        read: impl FnOnce(&Connection) -> Result<T, Trouble>,
+        work: impl FnOnce(T) -> Result<U, Trouble>,
+    ) -> Result<U, Error> {
+        work(self.read(read)?).map_err(|trouble| trouble.about(&self.path))
     }
 
     /// Makes all of a change or none of it. Once this returns, the change is on the disk.

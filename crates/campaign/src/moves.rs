@@ -2,10 +2,10 @@
 
 use rusqlite::{Connection, params};
 use serde_json::Value;
-use veilkeep_engine::{Error, Game, Journal, Move, Table};
+use veilkeep_engine::{Error, Game, Journal, Move, Receipt, Table};
 
 use crate::file::Trouble;
-use crate::{Campaign, Scene};
+use crate::{Campaign, Scene, seats};
 
 /// Opening and undoing apply at most this many patches.
 const SNAPSHOT_EVERY: usize = 64;
@@ -38,30 +38,35 @@ pub(crate) fn revive<G: Game>(stored: &Value) -> Result<G, Trouble> {
     if game.is_sound() { Ok(game) } else { Err(Trouble::Damaged("a scene names something that is not in it".into())) }
 }
 
-fn game_after<G: Game>(file: &Connection, scene: i64, number: usize) -> Result<(G, Value), Trouble> {
+/// What the file has of the game after move `number`: each patch, latest first, and then the snapshot that they build on.
+fn steps_to(file: &Connection, scene: i64, number: usize) -> Result<Vec<(bool, String)>, Trouble> {
     let mut select = file.prepare_cached(
         "SELECT number, snapshot, game FROM moves WHERE scene = ?1 AND number <= ?2 ORDER BY number DESC",
     )?;
     let mut rows = select.query(params![scene, number as i64])?;
-    let mut steps: Vec<(bool, Value)> = Vec::new();
+    let mut steps: Vec<(bool, String)> = Vec::new();
     while steps.last().is_none_or(|(snapshot, _)| !snapshot) {
         let wanted = number as i64 - steps.len() as i64;
         match rows.next()? {
-            Some(row) if row.get::<_, i64>(0)? == wanted => {
-                steps.push((row.get(1)?, serde_json::from_str(&row.get::<_, String>(2)?)?))
-            }
+            Some(row) if row.get::<_, i64>(0)? == wanted => steps.push((row.get(1)?, row.get(2)?)),
             _ => return Err(Trouble::Damaged(format!("move {wanted} is missing"))),
         }
     }
+    Ok(steps)
+}
+
+fn replay<G: Game>(steps: Vec<(bool, String)>) -> Result<(G, Value), Trouble> {
     let mut stored = Value::Null;
-    steps.into_iter().rev().try_for_each(|(snapshot, step)| advance(&mut stored, snapshot, step))?;
+    for (snapshot, step) in steps.into_iter().rev() {
+        advance(&mut stored, snapshot, serde_json::from_str(&step)?)?;
+    }
     Ok((revive(&stored)?, stored))
 }
 
-fn stand_after(file: &Connection, scene: i64, number: usize) -> Result<(), Trouble> {
+fn stand_after(file: &Connection, scene: i64, number: usize, receipt: Option<&Receipt>) -> Result<(), Trouble> {
     let update = "UPDATE scenes SET present = ?2, played = (SELECT max(played) + 1 FROM scenes) WHERE id = ?1";
     file.prepare_cached(update)?.execute(params![scene, number as i64])?;
-    Ok(())
+    receipt.map_or(Ok(()), |receipt| seats::keep(file, receipt))
 }
 
 impl Campaign {
@@ -72,31 +77,29 @@ impl Campaign {
 
     /// A scene as it stood after move `number`.
     pub fn game_after<G: Game>(&self, scene: &Scene, number: usize) -> Result<G, Error> {
-        self.read(|file| Ok(game_after(file, scene.id, number)?.0))
+        self.read_then(|file| steps_to(file, scene.id, number), |steps| Ok(replay(steps)?.0))
     }
 
     /// A scene's moves that have not been undone, from its opening on.
     pub fn moves(&self, scene: &Scene) -> Result<Vec<Move>, Error> {
-        self.read(|file| {
+        let texts = |file: &Connection| {
             let mut select =
                 file.prepare("SELECT made FROM moves WHERE scene = ?1 AND number <= ?2 ORDER BY number")?;
-            let rows = select.query_map(params![scene.id, scene.present as i64], |row| row.get::<_, String>(0))?;
-            rows.map(|made| Ok(serde_json::from_str(&made?)?)).collect()
-        })
+            let rows = select.query_map(params![scene.id, scene.present as i64], |row| row.get(0))?;
+            Ok(rows.collect::<Result<Vec<String>, _>>()?)
+        };
+        self.read_then(texts, |texts| texts.into_iter().map(|made| Ok(serde_json::from_str(&made)?)).collect())
     }
 
     /// Sits down at a scene where play stopped.
     pub fn resume<G: Game>(&self, scene: &Scene) -> Result<Table<G>, Error> {
-        let (game, stored) = self.read(|file| game_after(file, scene.id, scene.present))?;
+        let (game, stored) = self.read_then(|file| steps_to(file, scene.id, scene.present), replay)?;
         let last = self.read(|file| {
             Ok(file
                 .query_row("SELECT max(number) FROM moves WHERE scene = ?1", [scene.id], |row| row.get::<_, u32>(0))?)
         })?;
-        Ok(Table::resume(
-            game,
-            Saved { campaign: self.clone(), scene: scene.id, present: scene.present, last: last as usize, stored },
-            scene.seed,
-        ))
+        let (campaign, present, last) = (self.clone(), scene.present, last as usize);
+        Ok(Table::resume(game, Saved { campaign, scene: scene.id, present, last, stored, receipt: None }, scene.seed))
     }
 }
 
@@ -107,6 +110,7 @@ struct Saved {
     last: usize,
     /// The present game as the file has it, which the next patch must fit even if an older release wrote it.
     stored: Value,
+    receipt: Option<Receipt>,
 }
 
 impl<G: Game> Journal<G> for Saved {
@@ -114,34 +118,40 @@ impl<G: Game> Journal<G> for Saved {
         (self.present, self.last)
     }
 
-    fn record(&mut self, made: &Move, after: &G) -> Result<(), Error> {
-        let (scene, number) = (self.scene, self.present + 1);
-        self.stored = self.campaign.write(|file| {
-            let stored = serde_json::to_value(after)?;
-            file.prepare_cached("DELETE FROM moves WHERE scene = ?1 AND number >= ?2")?
-                .execute(params![scene, number as i64])?;
-            if number.is_multiple_of(SNAPSHOT_EVERY) {
-                insert(file, scene, number, made, true, &stored)?;
-            } else {
-                insert(
-                    file,
-                    scene,
-                    number,
-                    made,
-                    false,
-                    &serde_json::to_value(json_patch::diff(&self.stored, &stored))?,
-                )?;
+    fn record(&mut self, steps: &[(Move, G)]) -> Result<(), Error> {
+        let (scene, last) = (self.scene, self.present + steps.len());
+        let stored = self.campaign.write(|file| {
+            file.prepare_cached("DELETE FROM moves WHERE scene = ?1 AND number > ?2")?
+                .execute(params![scene, self.present as i64])?;
+            let mut latest = None;
+            for ((made, after), number) in steps.iter().zip(self.present + 1..) {
+                let after = serde_json::to_value(after)?;
+                if number.is_multiple_of(SNAPSHOT_EVERY) {
+                    insert(file, scene, number, made, true, &after)?;
+                } else {
+                    let patch = json_patch::diff(latest.as_ref().unwrap_or(&self.stored), &after);
+                    insert(file, scene, number, made, false, &serde_json::to_value(patch)?)?;
+                }
+                latest = Some(after);
             }
-            stand_after(file, scene, number).map(|()| stored)
+            stand_after(file, scene, last, self.receipt.as_ref()).map(|()| latest)
         })?;
-        (self.present, self.last) = (number, number);
+        if let Some(stored) = stored {
+            self.stored = stored;
+        }
+        (self.present, self.last) = (last, last);
         Ok(())
     }
 
+    fn sign(&mut self, receipt: Option<Receipt>) {
+        self.receipt = receipt;
+    }
+
     fn seek(&mut self, number: usize) -> Result<G, Error> {
-        let (game, stored) = self
-            .campaign
-            .write(|file| stand_after(file, self.scene, number).and_then(|()| game_after(file, self.scene, number)))?;
+        let (game, stored) = self.campaign.write(|file| {
+            stand_after(file, self.scene, number, self.receipt.as_ref())?;
+            replay(steps_to(file, self.scene, number)?)
+        })?;
         (self.present, self.stored) = (number, stored);
         Ok(game)
     }
