@@ -21,7 +21,7 @@ mod web;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use veilkeep_engine::Error;
 
 use crate::output::{Failure, Output};
@@ -70,6 +70,8 @@ enum Command {
     Commands(reference::CommandsArgs),
     /// Print the JSON Schema of a game's scene files.
     Schema(schema::Args),
+    /// Print the script that completes these commands in a shell.
+    Completions { shell: clap_complete::Shell },
 }
 
 fn run(command: Option<Command>, out: Output) -> Result<(), Failure> {
@@ -89,6 +91,13 @@ fn run(command: Option<Command>, out: Output) -> Result<(), Failure> {
         Some(Command::Rules(args)) => reference::rules(&args, out),
         Some(Command::Commands(args)) => reference::commands(&args, out),
         Some(Command::Schema(args)) => schema::run(&args, out),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "veilkeep", &mut script);
+            let script = String::from_utf8_lossy(&script);
+            out.show(|| serde_json::json!({ "script": script }), || script.to_string());
+            Ok(())
+        }
     }
     .map_err(Failure::from)
 }

@@ -212,11 +212,21 @@ async fn delete(workshop: Workshop, named: Body<Named>) -> Reply {
     workshop.quickly(delete).await
 }
 
-async fn forecast(workshop: Workshop, named: Params<Named>) -> Reply {
-    let Query(Named { file }) = named?;
+#[derive(Deserialize)]
+struct Foreseen {
+    file: String,
+    revision: Option<String>,
+}
+
+async fn forecast(workshop: Workshop, foreseen: Params<Foreseen>) -> Reply {
+    let Query(Foreseen { file, revision }) = foreseen?;
     let forecast = move |workshop: &Workshop| {
-        let (file, rules) = workshop.scene(&file)?;
-        Ok(with_game!(rules, G => tuning::forecast(&sheet::rehearse::<G>(&workshop.campaign, &file)?))?)
+        let forecast = workshop.scene(&file).and_then(
+            |(file, rules)| with_game!(rules, G => tuning::forecast(&sheet::rehearse::<G>(&workshop.campaign, &file)?)),
+        );
+        // The GM may have typed on while this waited its turn.
+        let now = workshop.folder.find(&file).and_then(|file| file.read()).map(|file| sheet::revision(&file.text));
+        Ok(if revision.is_none() || revision == now.ok() { forecast? } else { Value::Null })
     };
     workshop.slowly(forecast).await
 }

@@ -76,9 +76,9 @@ function difficulties(sound) {
 
 /** @param {Sheet} sheet */
 function forecast({ file, revision }) {
-  /** @type {import("../server.js").Slot<Outcome>} */
+  /** @type {import("../server.js").Slot<Outcome | null>} */
   const slot = load(`forecast of ${file}`, "workshop/forecast", { query: { file, revision } });
-  const isCurrent = editor.unsaved.length === 0 && slot.value !== undefined;
+  const isCurrent = editor.unsaved.length === 0 && Boolean(slot.value);
   /** @param {Outcome} outcome */
   const show = ({ party, length }) =>
     h(
@@ -91,7 +91,7 @@ function forecast({ file, revision }) {
     ".group",
     { "aria-live": "polite" },
     h("h3", null, "Forecast"),
-    whenReady(slot.failure ? slot : { value: slot.value ?? slot.stale }, show),
+    whenReady({ failure: slot.failure, value: slot.failure ? undefined : (slot.value ?? slot.stale ?? undefined) }, show),
   );
 }
 
