@@ -133,7 +133,7 @@ atTable("a push wipes neither half-typed words nor a dragged token", "lamp-bridg
 atTable("eight tabs of one browser all follow the table, and all can act", "heron-weir", async (table) => {
   const tabs = [await table.gm()];
   while (tabs.length < 8) tabs.push(await table.tab(tabs[0].context(), table.link));
-  for (const tab of tabs) await tap(tab, "Omen");
+  for (const tab of tabs) await tab.bringToFront().then(() => tap(tab, "Omen"));
   assert.equal(await moves(table), 8);
   await table.play("say The mist thins");
   for (const tab of tabs) await shows(tab.getByRole("log"), "The mist thins");

@@ -100,3 +100,11 @@ atTable("next, undo, next is one next", "lamp-bridge", async (table) => {
   }
   assert.deepEqual([await table.api("game"), await table.log()], once);
 });
+
+atTable("a scene is rebalanced from the forecast", "heron-weir", async (table) => {
+  const gm = await table.gm();
+  await tap(gm, "Forecast");
+  await gm.getByRole("slider", { name: "Wanted chance" }).fill("40");
+  await tap(gm, "Aim for 40%", "Apply");
+  assert.match(await table.log(), /The GM changes/);
+});

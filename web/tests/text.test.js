@@ -63,4 +63,6 @@ atTable("HTML in a War's names is drawn as text", marked("lamp-bridge"), async (
   await isText(gm.locator("dialog .panel"));
   await table.play(`say ${HTML} in a note`);
   await shows(tv.getByRole("log"), `${HTML} in a note`);
+  await table.play("say Wait 2s");
+  await shows((await table.seat("player:tamar")).locator(".latest"), "Wait 2s");
 });

@@ -1,7 +1,7 @@
 // The map, Allotments and upkeep.
 
 import assert from "node:assert/strict";
-import { button, drag, eventually, pixelAt, region, settled, shows, tap, token } from "./harness.js";
+import { button, drag, eventually, pixelAt, press, region, settled, shows, tap, token } from "./harness.js";
 import { atTable, placeOf } from "./suite.js";
 
 atTable("tokens are dragged, raised and moved by keys", "lamp-bridge", async (table) => {
@@ -103,4 +103,17 @@ atTable("upkeep suggests a set that fits", "lamp-bridge", async (table) => {
   await button(iriel, "End the Activation").waitFor();
   const { total, resolve } = (await table.scene()).view.characters[0].allotments;
   assert(total.value > 0 && total.value <= resolve);
+});
+
+atTable("a phone picks a place and a Target on the map", "lamp-bridge", async (table) => {
+  await table.play("place gnaw 9 2", "place morvath 7 5.5");
+  await table.skipTo("tamar");
+  const tamar = await table.seat("player:tamar");
+  await tap(tamar, "Move");
+  await tamar.touchscreen.tap(...(await pixelAt(tamar, [7, 3])));
+  await shows(tamar.locator(".outcome"), /Tamar moves/);
+  await tap(tamar.getByRole("form"), "Move");
+  await press(token(tamar, "Morvath"));
+  await tap(tamar, "Roll");
+  assert.match(await table.log(), /Tamar moves.*Tamar Strikes at Morvath/s);
 });

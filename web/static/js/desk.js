@@ -10,6 +10,7 @@ import { icon } from "./icons.js";
 import { formButton, formGroups, openPanel } from "./menu.js";
 import { attempt, play } from "./moves.js";
 import { load, onState } from "./server.js";
+import { sentence } from "./side.js";
 import { strifeLine, vitals } from "./vitals.js";
 import { bringIntoView, button, capital, meter, panels, percent, prose, tabs, whenReady } from "./widgets.js";
 
@@ -218,7 +219,7 @@ function characterPanel(scene, desk) {
     h(
       ".row.spread",
       null,
-      h("h2.grow", null, desk.name, " ", turn && h("span.tag.accent", null, turn)),
+      h("h2.grow", null, capital(desk.name), " ", turn && h("span.tag.accent", null, turn)),
       !isGm() && character && "stance" in character && strifeLine(character),
       playTurn,
     ),
@@ -244,7 +245,7 @@ export function deskRegion(scene) {
       h(
         "p.latest",
         { "aria-hidden": true },
-        latest.map((event) => h("span", null, prose(event.text))),
+        latest.map((event) => h("span", null, sentence(event))),
       ),
     tray && trayPanel(tray, isGm() || tray.who === scene.desk?.who),
     scene.prompts.map(promptPanel),

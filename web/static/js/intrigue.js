@@ -127,7 +127,7 @@ export function intrigueRegions(scene) {
       ),
       atHand.length > 0 &&
         h(
-          ".row",
+          ".row.at-hand",
           null,
           atHand.map((form) =>
             formButton(form, form.line === "end round" ? { class: "strong last", "data-key": "n" } : {}),

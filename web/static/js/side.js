@@ -15,9 +15,13 @@ let tab = "log";
 let wanted = 0;
 let following = true;
 
-/** The sentences that name bare faces have no other short words. @param {string} text */
-const markFaces = (text) =>
-  /^(Kept|Rerolled|A bonus \w+ die shows) /.test(text) ? text.replace(/(?<= )(blank|[seot]{1,2})\b/g, "`$1`") : text;
+/** An event's text, with dice as symbols. What people wrote themselves is shown as they wrote it. @param {LogEvent} event */
+export function sentence({ rule, text }) {
+  if (!/^(check|opportunity)\./.test(rule)) return text;
+  // The sentences that name bare faces have no other short words.
+  const hasFaces = /^(Kept|Rerolled|A bonus \w+ die shows) /.test(text);
+  return prose(hasFaces ? text.replace(/(?<= )(blank|[seot]{1,2})\b/g, "`$1`") : text);
+}
 
 /** @param {Scene} scene */
 function log(scene) {
@@ -25,13 +29,12 @@ function log(scene) {
   const longer = wanted ? load("log", "log", { query: { last: wanted } }) : null;
   const { first, events } = longer?.value ?? longer?.stale ?? scene.log;
   /** @param {LogEvent} event @param {number} place */
-  const entry = ({ text, weight, rule, public: isPublic }, place) =>
+  const entry = (event, place) =>
     h(
       "p.entry",
-      { key: first + place, class: [weight, !isPublic && "secret"] },
-      !isPublic && weight !== "lesson" && weight !== "turn" && icon("unseen", "Only you see this:"),
-      // What people wrote themselves has no rule, and is shown as they wrote it.
-      /^(check|opportunity)\./.test(rule) ? prose(markFaces(text)) : text,
+      { key: first + place, class: [event.weight, !event.public && "secret"] },
+      !event.public && !["lesson", "turn"].includes(event.weight) && icon("unseen", "Only you see this:"),
+      sentence(event),
     );
   /** @param {Event} event */
   const onscroll = ({ target }) => {
