@@ -116,3 +116,21 @@ atTable("a War's turn is played by keyboard alone", "lamp-bridge", async (table)
   assert.match(await table.log(), /Tamar moves 1.*Tamar Strikes at Gnaw.*Tamar Strikes at Gnaw/s);
   assert.notEqual((await table.scene()).view.next, "tamar");
 });
+
+atTable("the editor is accessible", null, async (table) => {
+  const gm = await table.gm();
+  await gm.getByRole("combobox", { name: "Copy an example" }).selectOption("heron-weir");
+  await shows(gm, "Usually decided");
+  await audit(gm);
+  await tap(gm.getByRole("navigation"), "Mirei");
+  await gm.getByRole("textbox", { name: "Rings: Air" }).fill("99");
+  await shows(gm, "To mend");
+  await audit(gm);
+  await tap(gm, "Add character");
+  await audit(gm);
+  await press(gm.getByRole("link", { name: "Home" }));
+  await tap(gm, "New War", /^Ansel/, "Add effect", /^Purge/);
+  await audit(gm);
+  await gm.setViewportSize(PHONE.viewport);
+  await audit(gm);
+});

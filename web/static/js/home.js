@@ -115,12 +115,19 @@ function campaign(home) {
   const { roster, scenes } = home;
   const item = (/** @type {string} */ name, /** @type {string} */ text) =>
     h("li", null, h("strong", null, name), h("small", null, capital(text)));
-  const bonds = (/** @type {string} */ kind) =>
-    shelf(
+  /** A pact is listed once, under all who share it. @param {string} kind */
+  const bonds = (kind) => {
+    /** @type {Map<string, string[]>} */
+    const holders = new Map();
+    for (const { name, bonds } of roster)
+      for (const [heading, text] of bonds)
+        if (heading === kind) holders.set(text, [...(holders.get(text) ?? []), name]);
+    return shelf(
       kind,
-      roster.flatMap(({ name, bonds }) => bonds.filter((bond) => bond[0] === kind).map((bond) => item(name, bond[1]))),
+      [...holders].map(([text, names]) => item(names.join(", "), text)),
       "None yet.",
     );
+  };
   const cast = roster
     .filter(({ player, lasting }) => player || lasting.length > 0)
     .map(({ name, lasting, bonds }) => {

@@ -86,7 +86,7 @@ app.draw = () => {
   // A move often takes away the button that made it, and the keyboard should not have to start from the top.
   const next = returnTo?.isConnected
     ? returnTo
-    : byKeyboard && root.querySelector("[data-key=p]:enabled, .desk button");
+    : byKeyboard && (root.querySelector("[data-key=p]:enabled") ?? root.querySelector(".desk button"));
   if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   returnTo = null;
 };

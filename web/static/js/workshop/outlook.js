@@ -91,7 +91,10 @@ function forecast({ file, revision }) {
     ".group",
     { "aria-live": "polite" },
     h("h3", null, "Forecast"),
-    whenReady({ failure: slot.failure, value: slot.failure ? undefined : (slot.value ?? slot.stale ?? undefined) }, show),
+    whenReady(
+      { failure: slot.failure, value: slot.failure ? undefined : (slot.value ?? slot.stale ?? undefined) },
+      show,
+    ),
   );
 }
 
