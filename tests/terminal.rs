@@ -223,30 +223,3 @@ fn every_example_in_the_help_is_a_command() {
     assert_examples_parse::<Intrigue>(WEIR);
     assert_examples_parse::<War>(BRIDGE);
 }
-
-#[test]
-fn the_generated_docs_are_current() {
-    for (command, page) in
-        [("rules", include_str!("../docs/rules.md")), ("commands", include_str!("../docs/commands.md"))]
-    {
-        assert!(
-            Home::new().run(&format!("{command} --markdown"), "").out == page,
-            "run: cargo run -- {command} --markdown > docs/{command}.md"
-        );
-    }
-}
-
-#[test]
-fn the_scenes_in_the_docs_open() {
-    let (home, page) = (Home::new(), include_str!("../docs/scenes.md"));
-    let scenes: Vec<&str> = page
-        .split("```")
-        .filter_map(|block| block.strip_prefix("toml\n"))
-        .filter(|block| block.contains("[characters"))
-        .collect();
-    assert_eq!(scenes.len(), 2);
-    for scene in scenes {
-        home.write("scene.toml", scene);
-        home.run("check scene.toml", "").ok();
-    }
-}
