@@ -49,6 +49,13 @@ fn is_seen(facts: &Value, who: &str) -> bool {
     facts["characters"][who]["hidden"] == false
 }
 
+/// Whether the GM has told anything of `who`, a true name included.
+fn is_spoken_of(facts: &Value, who: &str) -> bool {
+    let mut everyone = facts["characters"].as_object().unwrap().values();
+    !items(&facts["characters"][who]["known"]).is_empty()
+        || everyone.any(|other| items(&other["knows_names"]).contains(&who.into()))
+}
+
 /// A player who takes an objective up is told of it too.
 fn is_told_of(facts: &Value, objective: &str) -> bool {
     let objective = &facts["objectives"][objective];
@@ -69,7 +76,9 @@ macro_rules! secrets {
 secrets! { Intrigue:
     a_true_name in &REVEALED => {
         edits: &[("Red-Under-Snow", "Ash")],
-        told: |facts| ["emi", "fumio"].iter().any(|who| items(&facts["characters"][who]["knows_names"]).contains(&"kitsune".into())),
+        told: |facts| {
+            ["emi", "fumio"].iter().any(|who| items(&facts["characters"][who]["knows_names"]).contains(&"kitsune".into()))
+        },
         reveal: "teach emi kitsune",
     }
     a_hidden_objective in INTRIGUE => {
@@ -120,7 +129,10 @@ secrets! { Intrigue:
         reveal: "reveal kitsune terms",
     }
     a_spirits_wish_favours_notes_and_learning in &REVEALED => {
-        edits: &[("A warm den.", "Revenge."), ("[\"plum-wine\"]", "[\"rice-cake\"]"), ("Fears dogs.", "Lies."), ("foxfire = { name = \"Foxfire\"", "mist = { name = \"Mist\"")],
+        edits: &[
+            ("A warm den.", "Revenge."), ("[\"plum-wine\"]", "[\"rice-cake\"]"), ("Fears dogs.", "Lies."),
+            ("foxfire = { name = \"Foxfire\"", "mist = { name = \"Mist\""),
+        ],
     }
     a_veiled_spirits_name_id_and_sheet in &VEILED => {
         edits: &[("Ninetails", "Old Badger"), ("kitsune", "tanuki"), ("fire = 4, water = 1", "fire = 1, water = 5"), ("combat = 4", "combat = 6")],
@@ -129,7 +141,7 @@ secrets! { Intrigue:
     }
     whether_a_stranger_is_a_spirit in &VEILED => {
         edits: &[("name = \"Moth\"\nkind = \"spirit\"", "name = \"the child\""), ("tithe = { kind", "# tithe = { kind")],
-        told: |facts| !is(facts, "/veiled") || knows(facts, "moth", "profile") || knows(facts, "moth", "demeanor") || knows(facts, "moth", "domain") || knows(facts, "moth", "terms"),
+        told: |facts| !is(facts, "/veiled") || is_spoken_of(facts, "moth"),
         reveal: "unveil",
     }
     whom_a_veiled_spirit_has_cursed_and_possessed in &VEILED => {
@@ -144,7 +156,9 @@ secrets! { Intrigue:
     }
     who_is_yet_to_join_an_intrigue in INTRIGUE => {
         edits: &[("Straggler", "The Abbot"), ("latecomer", "abbot")],
-        told: |facts| is_seen(facts, "latecomer") && is(facts, "/characters/latecomer/present"),
+        told: |facts| {
+            is_seen(facts, "latecomer") && is(facts, "/characters/latecomer/present") || is_spoken_of(facts, "latecomer")
+        },
         reveal: "join latecomer",
     }
     whether_anyone_is_hidden in INTRIGUE => {

@@ -115,7 +115,10 @@ impl Open for War {
         let uses = uses.map(|usage| {
             let targets = entries(&usage["targets"]).iter().filter(|(id, _)| is_seen(&facts["characters"][id]));
             let allotment = named_is_open(&usage["caster"]).then(|| &usage["allotment"]);
-            json!([only(usage, "caster effect tier ongoing at"), allotment, targets.collect::<Vec<_>>()])
+            // A caster knows whether they still hold a Target of their choosing, in sight or not.
+            let is_chosen = facts["effects"][usage["effect"].as_str().unwrap()]["targets"] == "chosen";
+            let held = allotment.filter(|_| is_chosen).map(|_| entries(&usage["targets"]).len());
+            json!([only(usage, "caster effect tier ongoing at"), allotment, held, targets.collect::<Vec<_>>()])
         });
         // Players know when the turn is one of their own side's, and otherwise only that it is the Host's.
         let turn = named_is_open(&facts["active"]).then(|| only(facts, "active segment phase"));
