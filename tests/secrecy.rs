@@ -1,10 +1,10 @@
-//! Plays two served tables that differ in one secret, and finds that no byte sent to a player or the TV differs until the
-//! rules reveal it.
+//! Plays two served tables that differ in one secret, and finds that no byte sent to a player or the TV differs until
+//! the rules reveal it.
 //!
 //! A move reveals a secret in one of four ways. Such moves are left out, so the two tables must look alike throughout.
 //!
 //! - It is **told**: the GM's state marks it as known. Each secret below says what that mark is.
-//! - It is **felt**: the move changes what is in the open, which `secrecy/open.rs` lists, differently at the two tables.
+//! - It is **felt**: the move changes what is in the open, which `secrecy/open.rs` lists, differently at each table.
 //! - It **stands in the way** of a move, at one table only, that the GM makes or that looks legal to its player.
 //! - It is **acted on**: `auto` plays an NPC differently because of it, or `omen` foreshadows it.
 //!
@@ -77,12 +77,16 @@ secrets! { Intrigue:
     a_true_name in &REVEALED => {
         edits: &[("Red-Under-Snow", "Ash")],
         told: |facts| {
-            ["emi", "fumio"].iter().any(|who| items(&facts["characters"][who]["knows_names"]).contains(&"kitsune".into()))
+            let names = ["emi", "fumio"].map(|who| items(&facts["characters"][who]["knows_names"]));
+            names.concat().contains(&"kitsune".into())
         },
         reveal: "teach emi kitsune",
     }
     a_hidden_objective in INTRIGUE => {
-        edits: &[("kind = \"curse\", target = \"emi\"", "kind = \"possession\", target = \"fumio\""), ("grudge", "hunger")],
+        edits: &[
+            ("kind = \"curse\", target = \"emi\"", "kind = \"possession\", target = \"fumio\""),
+            ("grudge", "hunger"),
+        ],
         told: |facts| is_told_of(facts, "grudge"),
         reveal: "reveal grudge",
     }
@@ -107,12 +111,19 @@ secrets! { Intrigue:
         reveal: "reveal kitsune",
     }
     a_spirits_rings_skills_and_ranks in INTRIGUE => {
-        edits: &[("fire = 4, water = 1", "fire = 1, water = 5"), ("social = 3", "social = 1"), ("combat = 4", "combat = 6")],
+        edits: &[
+            ("fire = 4, water = 1", "fire = 1, water = 5"),
+            ("social = 3", "social = 1"),
+            ("combat = 4", "combat = 6"),
+        ],
         told: |facts| knows(facts, "kitsune", "profile"),
         reveal: "reveal kitsune",
     }
     a_mortals_strife_status_and_items in INTRIGUE => {
-        edits: &[("status = 50\nstrife = 1", "status = 10\nstrife = 5"), ("coin = { rarity = 3 }", "knife = { rarity = 5 }, fan = {}")],
+        edits: &[
+            ("status = 50\nstrife = 1", "status = 10\nstrife = 5"),
+            ("coin = { rarity = 3 }", "knife = { rarity = 5 }, fan = {}"),
+        ],
         asides: &[["set goro strife 0", "set goro strife 20"]],
         told: |facts| knows(facts, "goro", "profile") || knows(facts, "goro", "demeanor"),
         reveal: "reveal goro",
@@ -125,7 +136,9 @@ secrets! { Intrigue:
     }
     a_spirits_terms_and_domain in &REVEALED => {
         edits: &[("Leave the hens.", "Ring the bell."), ("Cedar Hill", "Salt Marsh")],
-        told: |facts| knows(facts, "kitsune", "terms") || knows(facts, "kitsune", "domain") || facts["pacts"][0].is_object(),
+        told: |facts| {
+            knows(facts, "kitsune", "terms") || knows(facts, "kitsune", "domain") || facts["pacts"][0].is_object()
+        },
         reveal: "reveal kitsune terms",
     }
     a_spirits_wish_favours_notes_and_learning in &REVEALED => {
@@ -135,12 +148,20 @@ secrets! { Intrigue:
         ],
     }
     a_veiled_spirits_name_id_and_sheet in &VEILED => {
-        edits: &[("Ninetails", "Old Badger"), ("kitsune", "tanuki"), ("fire = 4, water = 1", "fire = 1, water = 5"), ("combat = 4", "combat = 6")],
+        edits: &[
+            ("Ninetails", "Old Badger"),
+            ("kitsune", "tanuki"),
+            ("fire = 4, water = 1", "fire = 1, water = 5"),
+            ("combat = 4", "combat = 6"),
+        ],
         told: |facts| !is(facts, "/veiled"),
         reveal: "unveil",
     }
     whether_a_stranger_is_a_spirit in &VEILED => {
-        edits: &[("name = \"Moth\"\nkind = \"spirit\"", "name = \"the child\""), ("tithe = { kind", "# tithe = { kind")],
+        edits: &[
+            ("name = \"Moth\"\nkind = \"spirit\"", "name = \"the child\""),
+            ("tithe = { kind", "# tithe = { kind"),
+        ],
         told: |facts| !is(facts, "/veiled") || is_spoken_of(facts, "moth"),
         reveal: "unveil",
     }
@@ -157,7 +178,8 @@ secrets! { Intrigue:
     who_is_yet_to_join_an_intrigue in INTRIGUE => {
         edits: &[("Straggler", "The Abbot"), ("latecomer", "abbot")],
         told: |facts| {
-            is_seen(facts, "latecomer") && is(facts, "/characters/latecomer/present") || is_spoken_of(facts, "latecomer")
+            is_seen(facts, "latecomer") && is(facts, "/characters/latecomer/present")
+                || is_spoken_of(facts, "latecomer")
         },
         reveal: "join latecomer",
     }
@@ -173,7 +195,9 @@ secrets! { Intrigue:
             ["kitsune persuade emi = 5s 1o", "kitsune persuade emi = 0s"],
             ["goro check culture tn 2 earth = s", "goro check culture tn 2 earth = ot"],
         ],
-        told: |facts| ["goro", "kitsune"].iter().any(|who| knows(facts, who, "profile") || knows(facts, who, "demeanor")),
+        told: |facts| {
+            ["goro", "kitsune"].iter().any(|who| knows(facts, who, "profile") || knows(facts, who, "demeanor"))
+        },
         reveal: "reveal goro",
     }
     a_secret_tn in INTRIGUE => {
@@ -210,13 +234,21 @@ secrets! { War:
         reveal: "join latecomer",
     }
     who_is_unseen in WAR => {
-        edits: &[("Hush", "The Accuser"), ("traitor", "accuser"), ("might = 50, control = 50", "might = 9, control = 70")],
+        edits: &[
+            ("Hush", "The Accuser"),
+            ("traitor", "accuser"),
+            ("might = 50, control = 50", "might = 9, control = 70"),
+        ],
         told: |facts| is_seen(facts, "traitor"),
         reveal: "reveal traitor",
     }
     whether_anyone_is_unseen in WAR => {
         edits: &[("traitor = {", "# traitor = {"), ("reveal traitor", "note Nobody.")],
-        asides: &[["place traitor 1 1", "note Nobody."], ["next\nnext", "next\nnote Nobody."], ["next", "note Nobody."]],
+        asides: &[
+            ["place traitor 1 1", "note Nobody."],
+            ["next\nnext", "next\nnote Nobody."],
+            ["next", "note Nobody."],
+        ],
         told: |facts| is_seen(facts, "traitor"),
         reveal: "reveal traitor",
     }
@@ -224,7 +256,10 @@ secrets! { War:
         edits: &[("gnaw", "turncoat")],
     }
     an_enemys_attributes in WAR => {
-        edits: &[("might = 31, control = 33", "might = 36, control = 29"), ("endurance = 55, resolve = 80, passion = 35", "endurance = 70, resolve = 95, passion = 31")],
+        edits: &[
+            ("might = 31, control = 33", "might = 36, control = 29"),
+            ("endurance = 55, resolve = 80, passion = 35", "endurance = 70, resolve = 95, passion = 31"),
+        ],
         told: |facts| is(facts, "/characters/dross/revealed"),
         reveal: "reveal dross stats",
     }
@@ -241,7 +276,10 @@ secrets! { War:
     }
     the_effects_that_an_enemy_knows in WAR => {
         edits: &[("venom", "blight")],
-        told: |facts| is(facts, "/characters/dross/revealed") || items(&facts["in_use"]).iter().any(|usage| usage["effect"] == "venom"),
+        told: |facts| {
+            is(facts, "/characters/dross/revealed")
+                || items(&facts["in_use"]).iter().any(|usage| usage["effect"] == "venom")
+        },
     }
     the_hosts_notes in WAR => {
         edits: &[("The bridge is a trap.", "All is well.")],

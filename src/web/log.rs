@@ -1,25 +1,36 @@
 //! The scene's log in memory, so that its last sentences cost the same however long it is.
 
-use serde::Serialize;
-use veilkeep_engine::{Event, Move, Weight};
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use veilkeep_engine::{Move, Weight};
 
 #[derive(Default)]
 pub struct Log {
     /// Those that have not been undone, from the opening on.
-    moves: Vec<Move>,
+    moves: Vec<Arc<Move>>,
     /// The move and place of each sentence that the players read, and of each that the GM does.
     shown: [Vec<(usize, usize)>; 2],
 }
 
+/// The last sentences. It borrows nothing, so a long one can be written out while play goes on.
 #[derive(Serialize)]
-pub struct Tail<'a> {
+pub struct Tail {
     /// How many sentences come before these.
     first: usize,
-    events: Vec<&'a Event>,
+    events: Vec<Sentence>,
+}
+
+struct Sentence(Arc<Move>, usize);
+
+impl Serialize for Sentence {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.events[self.1].serialize(serializer)
+    }
 }
 
 impl Log {
-    pub fn moves(&self) -> &[Move] {
+    pub fn moves(&self) -> &[Arc<Move>] {
         &self.moves
     }
 
@@ -30,12 +41,12 @@ impl Log {
         }
     }
 
-    pub fn tail(&self, gm: bool, most: usize) -> Tail<'_> {
+    pub fn tail(&self, gm: bool, most: usize) -> Tail {
         let shown = &self.shown[usize::from(gm)];
         let first = shown.len().saturating_sub(most);
         Tail {
             first,
-            events: shown[first..].iter().map(|&(number, place)| &self.moves[number].events[place]).collect(),
+            events: shown[first..].iter().map(|&(number, place)| Sentence(self.moves[number].clone(), place)).collect(),
         }
     }
 }
@@ -50,7 +61,7 @@ impl Extend<Move> for Log {
                 for_players.extend(event.public.then_some((self.moves.len(), place)));
                 for_gm.extend((!is_reminder).then_some((self.moves.len(), place)));
             }
-            self.moves.push(made);
+            self.moves.push(made.into());
         }
     }
 }

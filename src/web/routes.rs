@@ -7,7 +7,6 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use veilkeep_engine::same;
 
@@ -132,9 +131,10 @@ struct Last {
     last: usize,
 }
 
-async fn log(State(server): State<Shared>, Seated(sitter): Seated, last: Params<Last>) -> Answer<Json<Box<RawValue>>> {
-    let last = last?.last;
-    server.with_hall(move |hall| Ok(Json(hall.sitting()?.log(&sitter.role, last)))).await
+async fn log(State(server): State<Shared>, Seated(sitter): Seated, last: Params<Last>) -> Answer<Response> {
+    let (last, role) = (last?.last, sitter.role.clone());
+    let tail = server.with_hall(move |hall| Ok(hall.sitting()?.log(&role, last))).await?;
+    off_thread(sitter.in_turn(move || Ok(Json(tail).into_response())).await).await
 }
 
 async fn game(State(server): State<Shared>, _: Gm) -> Reply {

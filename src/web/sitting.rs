@@ -11,7 +11,7 @@ use veilkeep_forecast::Options;
 
 use super::failure::{Answer, Failure};
 use super::foresight::{self, History};
-use super::log::Log;
+use super::log::{Log, Tail};
 use super::moment::{Desk, Moment, Order, Questions};
 use super::seats::Role;
 use crate::games::{Rules, with_game};
@@ -31,7 +31,7 @@ pub trait Sitting: Send {
     /// The id and name of each player's character.
     fn players(&self) -> Vec<(String, String)>;
     fn render(&mut self, role: &Role) -> String;
-    fn log(&self, role: &Role, most: usize) -> Box<RawValue>;
+    fn log(&self, role: &Role, most: usize) -> Tail;
     fn play(&mut self, role: &Role, order: &Order, receipt: Receipt) -> Answer<()>;
     fn moment(&self, role: Role) -> Job<Box<dyn Questions>>;
     /// Reads a line from the GM's command bar.
@@ -95,7 +95,7 @@ impl<G: Screen> AtTable<G> {
             self.table.game().scene_forms().into_iter().chain(Form::grouped("The log", notes)).collect();
         json!({
             "name": self.scene.name, "moves": self.table.moves_made(), "forms": forms,
-            "undo": self.log.moves()[1..].iter().rfind(|made| !made.joined).map(gist),
+            "undo": self.log.moves()[1..].iter().rfind(|made| !made.joined).map(|made| gist(made)),
             "redo": self.table.undone().ok().flatten().as_ref().map(gist),
         })
     }
@@ -128,7 +128,8 @@ impl<G: Screen> Sitting for AtTable<G> {
 
     fn render(&mut self, role: &Role) -> String {
         let (game, gm) = (self.table.game(), *role == Role::Gm);
-        let shared = self.public.take_if(|_| !gm).unwrap_or_else(|| [raw(&game.view(gm)), self.log(role, LOG_TAIL)]);
+        let shared =
+            self.public.take_if(|_| !gm).unwrap_or_else(|| [raw(&game.view(gm)), raw(&self.log(role, LOG_TAIL))]);
         let moment = Moment::of(game, role);
         let (prompts, desk) = moment.map_or((Vec::new(), None), |moment| {
             let who = moment.player().or_else(|| game.next_to_act());
@@ -144,8 +145,8 @@ impl<G: Screen> Sitting for AtTable<G> {
         json
     }
 
-    fn log(&self, role: &Role, most: usize) -> Box<RawValue> {
-        raw(&self.log.tail(*role == Role::Gm, most))
+    fn log(&self, role: &Role, most: usize) -> Tail {
+        self.log.tail(*role == Role::Gm, most)
     }
 
     fn play(&mut self, role: &Role, order: &Order, receipt: Receipt) -> Answer<()> {
@@ -177,7 +178,7 @@ impl<G: Screen> Sitting for AtTable<G> {
                     Panel::new(&made.line, made.events.iter().map(|e| vec![Cell::new(&e.text, Tone::Plain)]))
                 };
                 let moves = self.log.moves();
-                let panels = moves[moves.len().saturating_sub(most)..].iter().map(told).collect();
+                let panels = moves[moves.len().saturating_sub(most)..].iter().map(|made| told(made)).collect();
                 Box::new(|_| Ok(panels))
             }
             Request::Forecast(Some(runs)) if runs > MOST_RUNS => {
