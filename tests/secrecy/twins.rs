@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 use veilkeep_engine::{Dice, Seat, Table, Who, dice};
 
-use crate::common::forms::{fill, forms_in, lines_of, with_ids};
+use crate::common::forms::{fill, forms_in, items, lines_of, with_ids};
 use crate::common::open;
 use crate::common::server::{Client, Reply, SEED, Server, Socket, request};
 use crate::open::Open;
@@ -241,6 +241,20 @@ impl<G: Open> Twins<G> {
         }
     }
 
+    /// A player previews each form on each of its first few choices, and with a word that is none of them.
+    fn survey(&mut self, seat: usize) {
+        let state: Value = serde_json::from_str(&self.sides[0].screens[seat].state).unwrap();
+        for form in forms_in(&state).into_iter().filter(|form| form["asks"][0]["choices"].is_array()) {
+            let choices = items(&form["asks"][0]["choices"]).iter().map(|choice| choice["value"].clone());
+            for value in choices.take(4).chain([json!("nobody")]) {
+                let mut form = form.clone();
+                form["asks"][0]["value"] = value;
+                let order = fill(&form, 0.0, &mut self.dice);
+                self.ask(seat, "/api/preview", Some(&order));
+            }
+        }
+    }
+
     /// The comparison is worth something only if it sees the secret once that is out.
     fn reveal_and_undo(&mut self) {
         let aside = self.secret.asides.first().copied().unwrap_or_default();
@@ -257,6 +271,7 @@ impl<G: Open> Twins<G> {
     fn play(&mut self) {
         let (mut moves, advice_at) = (0, self.dice.random_range(0..STEPS / 2));
         let mut advised = false;
+        self.survey(0);
         for step in 0..STEPS {
             moves += usize::from(self.gm_moves());
             self.compare_states();
@@ -278,6 +293,7 @@ impl<G: Open> Twins<G> {
             self.player_moves(seat, &masked);
             self.compare_states();
         }
+        self.survey(1);
         assert!(moves > STEPS / 2, "too few moves kept the secret to test anything");
         for side in &self.sides {
             assert_eq!(side.server.gm.get("/api/game").ok(), side.mirror.game().json(), "the mirror has strayed");
