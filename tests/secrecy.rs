@@ -6,7 +6,7 @@
 //! - It is **told**: the GM's state marks it as known. Each secret below says what that mark is.
 //! - It is **felt**: the move changes what is in the open, which `secrecy/open.rs` lists, differently at each table.
 //! - It **stands in the way** of a move, at one table only, that the GM makes or that looks legal to its player.
-//! - It is **acted on**: `auto` plays an NPC differently because of it, or `omen` foreshadows it.
+//! - It is **acted on**: `auto`, `omen` or the whole cast's `initiative` goes differently because of it.
 //!
 //! None of these looks at what players are sent. `SECRECY_RUNS=50` makes a longer run.
 

@@ -1,7 +1,7 @@
 //! What happens in the open, written from the GM's state and apart from the code that filters for players.
 
 use serde_json::{Map, Value, json};
-use veilkeep_engine::{Game, Screen};
+use veilkeep_engine::{Game, Screen, same};
 use veilkeep_intrigue::Intrigue;
 use veilkeep_war::War;
 
@@ -14,8 +14,8 @@ pub trait Open: Screen {
     /// The GM's state, with what the players have learned.
     fn facts(&self) -> Value;
 
-    /// The part of those facts that anyone at the table would notice.
-    fn in_the_open(facts: &Value) -> Value;
+    /// The part of those facts, and of what the GM has just `read` in the log, that anyone at the table would notice.
+    fn in_the_open(facts: &Value, read: &str) -> Value;
 }
 
 fn only(value: &Value, keys: &str) -> Value {
@@ -51,7 +51,7 @@ impl Open for Intrigue {
         facts
     }
 
-    fn in_the_open(facts: &Value) -> Value {
+    fn in_the_open(facts: &Value, _: &str) -> Value {
         let is_veiled = |who: &Value| facts["veiled"] == true && who["kind"] == "spirit";
         let is_open =
             |who: &Value| who["player"] == true || who["revealed"] == true && who["hidden"] == false && !is_veiled(who);
@@ -104,7 +104,7 @@ impl Open for War {
         self.json()
     }
 
-    fn in_the_open(facts: &Value) -> Value {
+    fn in_the_open(facts: &Value, read: &str) -> Value {
         let is_seen = |who: &Value| who["hidden"] == false && who["present"] == true || who["player"] == true;
         let is_open = |who: &Value| is_seen(who) && (who["side"] == "holy" || who["revealed"] == true);
         let named_is_open = |id: &Value| is_open(character(facts, id));
@@ -122,7 +122,16 @@ impl Open for War {
         });
         // Players know when the turn is one of their own side's, and otherwise only that it is the Host's.
         let turn = named_is_open(&facts["active"]).then(|| only(facts, "active segment phase"));
+        // They see their own side's dice, and the Adjustments to them.
+        let is_own_roll = |line: &&str| {
+            let mut own = entries(&facts["characters"]).values().filter(|who| is_open(who));
+            own.any(|who| {
+                line.split_once(" rolls ")
+                    .is_some_and(|(name, _)| who["name"].as_str().is_some_and(|own| same(own, name)))
+            })
+        };
         json!([
+            read.lines().filter(is_own_roll).collect::<Value>(),
             facts["cycle"],
             turn,
             items(&facts["to_come"]).iter().filter(|next| named_is_open(&next["who"])).collect::<Vec<_>>(),

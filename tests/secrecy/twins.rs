@@ -167,11 +167,12 @@ impl<G: Open> Twins<G> {
             _ => return Verdict::Out,
         };
         let told = (self.secret.told)(&a) || (self.secret.told)(&b);
-        let felt =
-            self.secret.edit(&G::in_the_open(&a).to_string()) != self.secret.edit(&G::in_the_open(&b).to_string());
-        // Here the program chooses for the GM, and knows what the GM does.
-        let acted_on = ["auto", "omen"].iter().any(|word| lines[0][0].contains(word))
-            && self.secret.edit(&read_a) != self.secret.edit(&read_b);
+        let felt = self.secret.edit(&G::in_the_open(&a, &read_a).to_string())
+            != self.secret.edit(&G::in_the_open(&b, &read_b).to_string());
+        // Here the program chooses for the GM, knowing what the GM does, or rolls for everyone from one run of dice.
+        let verb = lines[0][0].trim_start_matches("waive ").split(' ').next().unwrap();
+        let acted_on =
+            ["auto", "omen", "initiative"].contains(&verb) && self.secret.edit(&read_a) != self.secret.edit(&read_b);
         if told || felt || acted_on { Verdict::Out } else { Verdict::Kept }
     }
 
