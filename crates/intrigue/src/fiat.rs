@@ -163,11 +163,11 @@ impl Intrigue {
             Number::Ring(who, ring) => of(who, &ring.title(), self.sheet(who).ring(ring).into(), range::RING),
             Number::Skill(who, skill) => of(who, &skill.title(), self.sheet(who).skill(skill).into(), range::SKILL),
             Number::Group(who, group) => of(who, &group.title(), self.sheet(who).group(group).into(), range::SKILL),
-            Number::Demeanor(who, ring) => of(
-                who,
-                &format!("demeanor against {ring}"),
+            Number::Demeanor(who, ring) => (
+                format!("{}'s demeanor against {ring}", self.name(who)),
                 self.sheet(who).demeanor[ring as usize].into(),
                 range::MODIFIER,
+                self.is_open(who) && (self.sheet(who).player || self.state.characters[who].known.has(Fact::Demeanor)),
             ),
             Number::Attribute(who, attribute) => {
                 let range = if attribute == Attribute::Composure { 0..=UNLIMITED } else { range::AMOUNT };

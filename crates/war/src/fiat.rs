@@ -24,8 +24,9 @@ impl War {
             }
             Fiat::Hide(who) => {
                 tell!(cx, rule::TARGET_AWARE, self.is_seen(who), "{} is lost from sight.", self.name(who));
-                if !matches!(self.combatant(who).sight, Sight::Earlier(_)) {
-                    self.state.combatants[who].sight = Sight::Earlier(self.at(who));
+                if self.combatant(who).sight == Sight::Seen {
+                    let here = !self.combatant(who).absent;
+                    self.state.combatants[who].sight = if here { Sight::Earlier(self.at(who)) } else { Sight::Never };
                 }
             }
             Fiat::Reveal(who) => {
