@@ -1,12 +1,12 @@
-//! Plays two served tables that differ in one secret, and finds that no byte sent to a player or the TV differs until the
-//! rules reveal it.
+//! Plays two served tables that differ in one secret, and finds that no byte sent to a player or the TV differs until
+//! the rules reveal it.
 //!
 //! A move reveals a secret in one of four ways. Such moves are left out, so the two tables must look alike throughout.
 //!
 //! - It is **told**: the GM's state marks it as known. Each secret below says what that mark is.
-//! - It is **felt**: the move changes what is in the open, which `secrecy/open.rs` lists, differently at the two tables.
+//! - It is **felt**: the move changes what is in the open, which `secrecy/open.rs` lists, differently at each table.
 //! - It **stands in the way** of a move, at one table only, that the GM makes or that looks legal to its player.
-//! - It is **acted on**: `auto` plays an NPC differently because of it, or `omen` foreshadows it.
+//! - It is **acted on**: `auto`, `omen` or the whole cast's `initiative` goes differently because of it.
 //!
 //! None of these looks at what players are sent. `SECRECY_RUNS=50` makes a longer run.
 
@@ -49,6 +49,13 @@ fn is_seen(facts: &Value, who: &str) -> bool {
     facts["characters"][who]["hidden"] == false
 }
 
+/// Whether the GM has told anything of `who`, a true name included.
+fn is_spoken_of(facts: &Value, who: &str) -> bool {
+    let mut everyone = facts["characters"].as_object().unwrap().values();
+    !items(&facts["characters"][who]["known"]).is_empty()
+        || everyone.any(|other| items(&other["knows_names"]).contains(&who.into()))
+}
+
 /// A player who takes an objective up is told of it too.
 fn is_told_of(facts: &Value, objective: &str) -> bool {
     let objective = &facts["objectives"][objective];
@@ -69,11 +76,17 @@ macro_rules! secrets {
 secrets! { Intrigue:
     a_true_name in &REVEALED => {
         edits: &[("Red-Under-Snow", "Ash")],
-        told: |facts| ["emi", "fumio"].iter().any(|who| items(&facts["characters"][who]["knows_names"]).contains(&"kitsune".into())),
+        told: |facts| {
+            let names = ["emi", "fumio"].map(|who| items(&facts["characters"][who]["knows_names"]));
+            names.concat().contains(&"kitsune".into())
+        },
         reveal: "teach emi kitsune",
     }
     a_hidden_objective in INTRIGUE => {
-        edits: &[("kind = \"curse\", target = \"emi\"", "kind = \"possession\", target = \"fumio\""), ("grudge", "hunger")],
+        edits: &[
+            ("kind = \"curse\", target = \"emi\"", "kind = \"possession\", target = \"fumio\""),
+            ("grudge", "hunger"),
+        ],
         told: |facts| is_told_of(facts, "grudge"),
         reveal: "reveal grudge",
     }
@@ -98,12 +111,19 @@ secrets! { Intrigue:
         reveal: "reveal kitsune",
     }
     a_spirits_rings_skills_and_ranks in INTRIGUE => {
-        edits: &[("fire = 4, water = 1", "fire = 1, water = 5"), ("social = 3", "social = 1"), ("combat = 4", "combat = 6")],
+        edits: &[
+            ("fire = 4, water = 1", "fire = 1, water = 5"),
+            ("social = 3", "social = 1"),
+            ("combat = 4", "combat = 6"),
+        ],
         told: |facts| knows(facts, "kitsune", "profile"),
         reveal: "reveal kitsune",
     }
     a_mortals_strife_status_and_items in INTRIGUE => {
-        edits: &[("status = 50\nstrife = 1", "status = 10\nstrife = 5"), ("coin = { rarity = 3 }", "knife = { rarity = 5 }, fan = {}")],
+        edits: &[
+            ("status = 50\nstrife = 1", "status = 10\nstrife = 5"),
+            ("coin = { rarity = 3 }", "knife = { rarity = 5 }, fan = {}"),
+        ],
         asides: &[["set goro strife 0", "set goro strife 20"]],
         told: |facts| knows(facts, "goro", "profile") || knows(facts, "goro", "demeanor"),
         reveal: "reveal goro",
@@ -116,20 +136,33 @@ secrets! { Intrigue:
     }
     a_spirits_terms_and_domain in &REVEALED => {
         edits: &[("Leave the hens.", "Ring the bell."), ("Cedar Hill", "Salt Marsh")],
-        told: |facts| knows(facts, "kitsune", "terms") || knows(facts, "kitsune", "domain") || facts["pacts"][0].is_object(),
+        told: |facts| {
+            knows(facts, "kitsune", "terms") || knows(facts, "kitsune", "domain") || facts["pacts"][0].is_object()
+        },
         reveal: "reveal kitsune terms",
     }
     a_spirits_wish_favours_notes_and_learning in &REVEALED => {
-        edits: &[("A warm den.", "Revenge."), ("[\"plum-wine\"]", "[\"rice-cake\"]"), ("Fears dogs.", "Lies."), ("foxfire = { name = \"Foxfire\"", "mist = { name = \"Mist\"")],
+        edits: &[
+            ("A warm den.", "Revenge."), ("[\"plum-wine\"]", "[\"rice-cake\"]"), ("Fears dogs.", "Lies."),
+            ("foxfire = { name = \"Foxfire\"", "mist = { name = \"Mist\""),
+        ],
     }
     a_veiled_spirits_name_id_and_sheet in &VEILED => {
-        edits: &[("Ninetails", "Old Badger"), ("kitsune", "tanuki"), ("fire = 4, water = 1", "fire = 1, water = 5"), ("combat = 4", "combat = 6")],
+        edits: &[
+            ("Ninetails", "Old Badger"),
+            ("kitsune", "tanuki"),
+            ("fire = 4, water = 1", "fire = 1, water = 5"),
+            ("combat = 4", "combat = 6"),
+        ],
         told: |facts| !is(facts, "/veiled"),
         reveal: "unveil",
     }
     whether_a_stranger_is_a_spirit in &VEILED => {
-        edits: &[("name = \"Moth\"\nkind = \"spirit\"", "name = \"the child\""), ("tithe = { kind", "# tithe = { kind")],
-        told: |facts| !is(facts, "/veiled") || knows(facts, "moth", "profile") || knows(facts, "moth", "demeanor") || knows(facts, "moth", "domain") || knows(facts, "moth", "terms"),
+        edits: &[
+            ("name = \"Moth\"\nkind = \"spirit\"", "name = \"the child\""),
+            ("tithe = { kind", "# tithe = { kind"),
+        ],
+        told: |facts| !is(facts, "/veiled") || is_spoken_of(facts, "moth"),
         reveal: "unveil",
     }
     whom_a_veiled_spirit_has_cursed_and_possessed in &VEILED => {
@@ -144,7 +177,10 @@ secrets! { Intrigue:
     }
     who_is_yet_to_join_an_intrigue in INTRIGUE => {
         edits: &[("Straggler", "The Abbot"), ("latecomer", "abbot")],
-        told: |facts| is_seen(facts, "latecomer") && is(facts, "/characters/latecomer/present"),
+        told: |facts| {
+            is_seen(facts, "latecomer") && is(facts, "/characters/latecomer/present")
+                || is_spoken_of(facts, "latecomer")
+        },
         reveal: "join latecomer",
     }
     whether_anyone_is_hidden in INTRIGUE => {
@@ -159,7 +195,9 @@ secrets! { Intrigue:
             ["kitsune persuade emi = 5s 1o", "kitsune persuade emi = 0s"],
             ["goro check culture tn 2 earth = s", "goro check culture tn 2 earth = ot"],
         ],
-        told: |facts| ["goro", "kitsune"].iter().any(|who| knows(facts, who, "profile") || knows(facts, who, "demeanor")),
+        told: |facts| {
+            ["goro", "kitsune"].iter().any(|who| knows(facts, who, "profile") || knows(facts, who, "demeanor"))
+        },
         reveal: "reveal goro",
     }
     a_secret_tn in INTRIGUE => {
@@ -196,13 +234,21 @@ secrets! { War:
         reveal: "join latecomer",
     }
     who_is_unseen in WAR => {
-        edits: &[("Hush", "The Accuser"), ("traitor", "accuser"), ("might = 50, control = 50", "might = 9, control = 70")],
+        edits: &[
+            ("Hush", "The Accuser"),
+            ("traitor", "accuser"),
+            ("might = 50, control = 50", "might = 9, control = 70"),
+        ],
         told: |facts| is_seen(facts, "traitor"),
         reveal: "reveal traitor",
     }
     whether_anyone_is_unseen in WAR => {
         edits: &[("traitor = {", "# traitor = {"), ("reveal traitor", "note Nobody.")],
-        asides: &[["place traitor 1 1", "note Nobody."], ["next\nnext", "next\nnote Nobody."], ["next", "note Nobody."]],
+        asides: &[
+            ["place traitor 1 1", "note Nobody."],
+            ["next\nnext", "next\nnote Nobody."],
+            ["next", "note Nobody."],
+        ],
         told: |facts| is_seen(facts, "traitor"),
         reveal: "reveal traitor",
     }
@@ -210,7 +256,10 @@ secrets! { War:
         edits: &[("gnaw", "turncoat")],
     }
     an_enemys_attributes in WAR => {
-        edits: &[("might = 31, control = 33", "might = 36, control = 29"), ("endurance = 55, resolve = 80, passion = 35", "endurance = 70, resolve = 95, passion = 31")],
+        edits: &[
+            ("might = 31, control = 33", "might = 36, control = 29"),
+            ("endurance = 55, resolve = 80, passion = 35", "endurance = 70, resolve = 95, passion = 31"),
+        ],
         told: |facts| is(facts, "/characters/dross/revealed"),
         reveal: "reveal dross stats",
     }
@@ -227,7 +276,10 @@ secrets! { War:
     }
     the_effects_that_an_enemy_knows in WAR => {
         edits: &[("venom", "blight")],
-        told: |facts| is(facts, "/characters/dross/revealed") || items(&facts["in_use"]).iter().any(|usage| usage["effect"] == "venom"),
+        told: |facts| {
+            is(facts, "/characters/dross/revealed")
+                || items(&facts["in_use"]).iter().any(|usage| usage["effect"] == "venom")
+        },
     }
     the_hosts_notes in WAR => {
         edits: &[("The bridge is a trap.", "All is well.")],

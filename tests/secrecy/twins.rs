@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 use veilkeep_engine::{Dice, Seat, Table, Who, dice};
 
-use crate::common::forms::{fill, forms_in, lines_of, with_ids};
+use crate::common::forms::{fill, forms_in, items, lines_of, with_ids};
 use crate::common::open;
 use crate::common::server::{Client, Reply, SEED, Server, Socket, request};
 use crate::open::Open;
@@ -167,11 +167,12 @@ impl<G: Open> Twins<G> {
             _ => return Verdict::Out,
         };
         let told = (self.secret.told)(&a) || (self.secret.told)(&b);
-        let felt =
-            self.secret.edit(&G::in_the_open(&a).to_string()) != self.secret.edit(&G::in_the_open(&b).to_string());
-        // Here the program chooses for the GM, and knows what the GM does.
-        let acted_on = ["auto", "omen"].iter().any(|word| lines[0][0].contains(word))
-            && self.secret.edit(&read_a) != self.secret.edit(&read_b);
+        let felt = self.secret.edit(&G::in_the_open(&a, &read_a).to_string())
+            != self.secret.edit(&G::in_the_open(&b, &read_b).to_string());
+        // Here the program chooses for the GM, knowing what the GM does, or rolls for everyone from one run of dice.
+        let verb = lines[0][0].trim_start_matches("waive ").split(' ').next().unwrap();
+        let acted_on =
+            ["auto", "omen", "initiative"].contains(&verb) && self.secret.edit(&read_a) != self.secret.edit(&read_b);
         if told || felt || acted_on { Verdict::Out } else { Verdict::Kept }
     }
 
@@ -241,6 +242,20 @@ impl<G: Open> Twins<G> {
         }
     }
 
+    /// A player previews each form on each of its first few choices, and with a word that is none of them.
+    fn survey(&mut self, seat: usize) {
+        let state: Value = serde_json::from_str(&self.sides[0].screens[seat].state).unwrap();
+        for form in forms_in(&state).into_iter().filter(|form| form["asks"][0]["choices"].is_array()) {
+            let choices = items(&form["asks"][0]["choices"]).iter().map(|choice| choice["value"].clone());
+            for value in choices.take(4).chain([json!("nobody")]) {
+                let mut form = form.clone();
+                form["asks"][0]["value"] = value;
+                let order = fill(&form, 0.0, &mut self.dice);
+                self.ask(seat, "/api/preview", Some(&order));
+            }
+        }
+    }
+
     /// The comparison is worth something only if it sees the secret once that is out.
     fn reveal_and_undo(&mut self) {
         let aside = self.secret.asides.first().copied().unwrap_or_default();
@@ -257,6 +272,7 @@ impl<G: Open> Twins<G> {
     fn play(&mut self) {
         let (mut moves, advice_at) = (0, self.dice.random_range(0..STEPS / 2));
         let mut advised = false;
+        self.survey(0);
         for step in 0..STEPS {
             moves += usize::from(self.gm_moves());
             self.compare_states();
@@ -278,6 +294,7 @@ impl<G: Open> Twins<G> {
             self.player_moves(seat, &masked);
             self.compare_states();
         }
+        self.survey(1);
         assert!(moves > STEPS / 2, "too few moves kept the secret to test anything");
         for side in &self.sides {
             assert_eq!(side.server.gm.get("/api/game").ok(), side.mirror.game().json(), "the mirror has strayed");
