@@ -40,7 +40,9 @@ fn every_command_line_works() {
     for block in blocks("sh") {
         let home = readers_folder(&block);
         // The server runs until it is stopped, and has tests of its own.
-        for line in block.lines().filter_map(|line| line.strip_prefix("veilkeep ")).filter(|line| !line.starts_with("serve")) {
+        for line in
+            block.lines().filter_map(|line| line.strip_prefix("veilkeep ")).filter(|line| !line.starts_with("serve"))
+        {
             let output = common::binary(home.0.path()).args(shlex::split(line).unwrap()).output().unwrap();
             assert!(output.status.success(), "veilkeep {line}: {}", String::from_utf8_lossy(&output.stderr));
             ran += 1;
@@ -84,7 +86,8 @@ fn every_link_leads_somewhere() {
         letters.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "").replace(' ', "-")
     };
     for (page, text) in pages() {
-        let targets = |opening, closing| text.split(opening).skip(1).map(move |rest| rest.split(closing).next().unwrap());
+        let targets =
+            |opening, closing| text.split(opening).skip(1).map(move |rest| rest.split(closing).next().unwrap());
         for link in targets("](", ')').chain(targets("src=\"", '"')).filter(|link| !link.starts_with("http")) {
             let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
             let path = if file.is_empty() { page.clone() } else { page.with_file_name(file) };

@@ -90,7 +90,7 @@ struct Reach {
 impl Reach {
     fn look<G: Screen>(&mut self, game: &G) {
         let desks: Vec<_> =
-            game.cast().map(|(_, who)| json!([game.forms(who, true), game.dossier(who, true)])).collect();
+            game.cast().map(|(_, who)| json!([game.forms(who, true), game.dossier(who, None)])).collect();
         let mut found = BTreeSet::new();
         gather(&json!([desks, game.scene_forms(), game.prompts(Seat::Gm), game.view(true)]), &mut found);
         let state = game.json();

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
-use veilkeep_engine::{Move, Weight};
+use veilkeep_engine::{Event, Move, Weight};
+
+use super::failure::without_commands;
 
 #[derive(Default)]
 pub struct Log {
@@ -25,7 +27,12 @@ struct Sentence(Arc<Move>, usize);
 
 impl Serialize for Sentence {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.events[self.1].serialize(serializer)
+        let event = &self.0.events[self.1];
+        // The rules' asides to the GM may end in what to type. People's own words have no rule.
+        if event.public || event.rule.is_empty() || event.weight == Weight::Lesson {
+            return event.serialize(serializer);
+        }
+        Event { text: without_commands(&event.text), ..event.clone() }.serialize(serializer)
     }
 }
 

@@ -78,7 +78,8 @@ fn raw(value: &impl Serialize) -> Box<RawValue> {
 
 /// The first thing that a move did, to label undo and redo with.
 fn gist(made: &Move) -> &str {
-    made.events.first().filter(|event| event.weight != Weight::Heading).map_or(&made.line, |event| &event.text)
+    let first = made.events.iter().find(|event| event.weight != Weight::Detail).or(made.events.first());
+    first.filter(|event| event.weight != Weight::Heading).map_or(&made.line, |event| &event.text)
 }
 
 fn watching() -> Failure {

@@ -96,6 +96,9 @@ fn each_route_is_documented_and_wants_its_seat() {
     }
     let listed: Vec<String> = routes().map(|route| route.split('?').next().unwrap().replace(' ', " /api/")).collect();
     listed.iter().for_each(|route| assert!(include_str!("../../docs/api.md").contains(route), "{route} has no docs"));
+    for path in include_str!("../../src/web/workshop/mod.rs").split('"').filter(|text| text.starts_with("/api/")) {
+        assert!(include_str!("../../docs/api.md").contains(&format!(" {path}`")), "{path} has no docs");
+    }
     for path in include_str!("../../src/web/routes.rs").split('"').filter(|text| text.starts_with("/api/")) {
         assert!(listed.iter().any(|route| route.ends_with(path)), "{path} is not tested here");
     }

@@ -148,3 +148,10 @@ fn a_format_1_campaign_is_served_and_migrates_whole() {
     assert_eq!([format(backup), format("story.veilkeep")], [1, veilkeep_campaign::FORMAT]);
     assert_eq!(export(&home, backup), before);
 }
+
+#[test]
+fn advice_with_no_move_to_weigh_is_an_empty_list() {
+    let server = Server::start("heron-weir");
+    server.gm.play("end scene").ok();
+    assert_eq!(server.gm.get("/api/advice?who=sayo").ok()["moves"], json!([]));
+}

@@ -12,7 +12,7 @@ use veilkeep_engine::Error;
 const APPLICATION_ID: i32 = 0x5665_696c;
 
 /// Entry n takes a file from format n to n + 1. A released entry never changes.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql"), include_str!("schema-3.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 
 /// The format that this release writes.
 pub const FORMAT: usize = MIGRATIONS.len();

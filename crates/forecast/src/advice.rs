@@ -27,7 +27,7 @@ pub struct Advice {
     name: String,
     wish: String,
     stand_ins: bool,
-    /// The best first.
+    /// The best first. There are none if it is not their moment.
     pub moves: Vec<Ranked>,
 }
 
@@ -45,14 +45,11 @@ pub fn advise<G: Playable>(game: &G, who: Who, all_seeing: bool, options: Option
             field.push((suggestion, commands, Score::default()));
         }
     }
-    if field.is_empty() {
-        return Err(Error::Input(format!("{} has no move to weigh right now.", game.name(who))));
-    }
     let trial = Trial { who, limit, seed: options.seed };
     let stages = 1 + field.len().div_ceil(FINALISTS).next_power_of_two().ilog2();
     let mut played = 0;
     for _ in 0..stages {
-        let runs = (effort(game) / u64::from(stages) / field.len() as u64).max(16);
+        let runs = (effort(game) / u64::from(stages) / field.len().max(1) as u64).max(16);
         field
             .iter_mut()
             .for_each(|(_, commands, score)| *score = *score + trial.score(game, commands, played..played + runs));
@@ -82,6 +79,9 @@ impl Advice {
 
     /// The same as a chart.
     pub fn panels(&self) -> Vec<Panel> {
+        if self.moves.is_empty() {
+            return vec![Panel::new("", [vec![Cell::plain(format!("{} has no move to weigh right now.", self.name))]])];
+        }
         let rows = self.moves.iter().enumerate().flat_map(|(place, Ranked { suggestion, wins })| {
             let [_, chance, interval] = wins.cells(Tone::Good);
             let lines =

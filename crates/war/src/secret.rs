@@ -68,6 +68,7 @@ impl War {
         });
         let serials: Vec<u32> = known.state.uses.iter().map(|usage| usage.serial).collect();
         known.state.holds.retain(|hold| serials.contains(&hold.serial) && !unseen(hold.target));
+        known.state.nets.retain(|net| !secret.has(net.1));
         known.state.traces.retain(|trace| !secret.has(trace.0) && !matches!(trace.2, Trace::Left(who) if unseen(who)));
         known.state.marks.retain(|mark| !unseen(mark.who));
         for place in 0..serials.len() {
