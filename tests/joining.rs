@@ -28,3 +28,9 @@ fn a_ready_character_joins_a_war_as_a_scene_would_have_them() {
     let joined = after_resuming("night-ward", "join creditor like creditor at = [20, 0]");
     assert_eq!(joined["creditor"], after_resuming("year-of-release", "")["creditor"]);
 }
+
+#[test]
+fn a_copy_of_a_players_character_is_the_gms() {
+    assert_eq!(after_resuming("lamp-bridge", "join double like iriel side = 'unholy'")["double"]["player"], false);
+    assert_eq!(after_resuming("heron-weir", "join double like sayo")["double"]["player"], false);
+}

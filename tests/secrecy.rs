@@ -279,6 +279,9 @@ secrets! { War:
         told: |facts| {
             is(facts, "/characters/dross/revealed")
                 || items(&facts["in_use"]).iter().any(|usage| usage["effect"] == "venom")
+                || facts["characters"].as_object().unwrap().values().any(|who| {
+                    (who["side"] == "holy" || who["player"] == true) && items(&who["knows"]).contains(&"venom".into())
+                })
         },
     }
     the_hosts_notes in WAR => {

@@ -110,7 +110,7 @@ interface Tray {
   must_reroll: number;
   may_reroll: number;
   by_hand: Handful[] | null;
-  extras: string[];
+  extras: [words: string, label: string][];
   suggestion: { verb: string; dice: number[]; reason: string };
 }
 

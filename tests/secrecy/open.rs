@@ -106,7 +106,10 @@ impl Open for War {
 
     fn in_the_open(facts: &Value, read: &str) -> Value {
         let is_seen = |who: &Value| who["hidden"] == false && who["present"] == true || who["player"] == true;
-        let is_open = |who: &Value| is_seen(who) && (who["side"] == "holy" || who["revealed"] == true);
+        let has_players = |side: &Value| {
+            entries(&facts["characters"]).values().any(|who| who["player"] == true && who["side"] == *side)
+        };
+        let is_open = |who: &Value| is_seen(who) && (has_players(&who["side"]) || who["revealed"] == true);
         let named_is_open = |id: &Value| is_open(character(facts, id));
         let characters = entries(&facts["characters"]).values().filter(|who| is_seen(who));
         let characters =

@@ -98,6 +98,8 @@ fn a_served_form_is_played_unless_it_says_why_not() {
                     (200, false) => drop(server.gm.play("undo").ok()),
                     (422, true) => assert_eq!(reply.json()["error"]["plain"], form["closed"]),
                     (422, false) if !is_whole || !items(&seat.state()["scene"]["desk"]["forms"]).contains(form) => {}
+                    // A scene file's keys may need one another, which the form's preview says.
+                    (400, false) if items(&form["asks"]).iter().any(|ask| ask["key"] == true) => {}
                     _ => panic!("{order}: {}", reply.text),
                 }
             }
@@ -151,7 +153,25 @@ fn a_format_1_campaign_is_served_and_migrates_whole() {
 
 #[test]
 fn advice_with_no_move_to_weigh_is_an_empty_list() {
+    let server = Server::start("lamp-bridge");
+    assert_eq!(server.gm.get("/api/advice?who=gnaw").ok()["moves"], json!([]));
+}
+
+#[test]
+fn a_helper_can_take_strife_once_the_dice_are_seen() {
     let server = Server::start("heron-weir");
-    server.gm.play("end scene").ok();
-    assert_eq!(server.gm.get("/api/advice?who=sayo").ok()["moves"], json!([]));
+    server.gm.play("sayo assist mirei\nmirei persuade heron").ok();
+    let mirei = server.seat("player:mirei");
+    assert_eq!(mirei.state()["scene"]["view"]["dice"]["extras"], json!([["absorb sayo", "Sayo takes 1 strife"]]));
+    mirei.play("mirei keep best absorb sayo").ok();
+}
+
+#[test]
+fn a_player_is_told_the_ring_of_the_ritual() {
+    let server = Server::start("ninety-days");
+    let (key, player) = server.seats().remove(0);
+    let order = json!({ "lines": [format!("{} commune", &key["player:".len()..])] });
+    let [theirs, gms] = [&player, &server.gm].map(|seat| seat.post("/api/preview", &order).ok()["outlook"].take());
+    assert_eq!((&theirs["dice"], &theirs["chances"][0]["label"]), (&gms["dice"], &gms["chances"][0]["label"]));
+    assert_ne!(theirs["chances"][0]["label"], "Theology (Void)");
 }

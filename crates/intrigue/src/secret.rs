@@ -40,9 +40,9 @@ impl Intrigue {
     pub(crate) fn is_shown(&self, id: u8) -> bool {
         let (objective, brief) = (self.objective(id), self.brief(id));
         let own = objective.pursuers.iter().any(|who| self.sheet(who).player);
-        let telling = brief.kind.is_mortal()
-            || brief.kind.is_spirit()
-            || objective.pursuers.iter().any(|who| self.is_veiled(who));
+        // Hiding an aim that any mortal might have would itself give a veiled spirit away.
+        let its_own = brief.kind == Kind::Custom && !own && objective.pursuers.iter().any(|who| self.is_veiled(who));
+        let telling = brief.kind.is_mortal() || brief.kind.is_spirit() || its_own;
         (own || objective.revealed)
             && !(self.state.veiled && telling)
             && brief.target.is_none_or(|target| self.is_seen(target))
@@ -104,22 +104,17 @@ impl Intrigue {
     }
 
     pub(crate) fn learn_objective(&mut self, who: Who, about: Who, rule: Rule, cx: &mut impl Context) {
-        if self.is_veiled(about) {
-            tell!(
-                cx,
-                rule,
-                self.sheet(who).player && self.is_seen(about),
-                "What {} wants makes no sense yet.",
-                self.name(about)
-            );
-        }
+        let player = self.sheet(who).player;
+        let public = player && self.is_seen(about);
         let Some(id) = self.state.characters[about].objective else {
-            tell!(cx, rule, self.sheet(who).player && !self.is_veiled(about), "{} pursues nothing.", self.name(about));
+            tell!(cx, rule, public, "{} pursues nothing.", self.name(about));
             return;
         };
-        let player = self.sheet(who).player;
         self.state.objectives[usize::from(id)].revealed |= player;
-        tell!(cx, rule, player && self.is_shown(id), "{} pursues: {}.", self.name(about), self.label(id));
+        if self.is_veiled(about) && !self.is_shown(id) {
+            tell!(cx, rule, public, "What {} wants makes no sense yet.", self.name(about));
+        }
+        tell!(cx, rule, public && self.is_shown(id), "{} pursues: {}.", self.name(about), self.label(id));
     }
 
     /// What only the player of `who` is told.

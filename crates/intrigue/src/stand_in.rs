@@ -4,7 +4,7 @@ use veilkeep_engine::{Group, Who};
 
 use crate::Intrigue;
 use crate::command::Edge;
-use crate::objective::Kind;
+use crate::objective::{Invocation, Kind};
 use crate::setup::Brief;
 use crate::sheet::{Nature, Ring, Sheet};
 use crate::state::{Character, Fact, Objective, Phase, Status};
@@ -35,6 +35,10 @@ impl Intrigue {
             let mut sheet = typical(&real.id, self.name(who), real.is_spirit() && !self.is_veiled(who));
             if character.known.has(Fact::Demeanor) {
                 sheet.demeanor = real.demeanor;
+            }
+            // Nobody can roll the ritual without being told its ring.
+            if self.state.phase == Phase::Commune && sheet.is_spirit() {
+                sheet.elements = [real.element()].into_iter().collect();
             }
             // Whoever holds a talisman knows its ring and rank.
             let is_in_hand =
@@ -89,6 +93,13 @@ impl Intrigue {
                 known.setup_mut().briefs[place].difficulty =
                     (self.brief(id).kind == Kind::Custom).then_some(TYPICAL_DIFFICULTY);
                 known.state.objectives[place].ended = self.objective(id).ended.map(|(round, _)| (round, 0));
+            }
+        }
+        // Whether a spirit can perform an invocation depends on its secrets, so the stand-in is asked for a modest one.
+        for brief in known.setup_mut().briefs.iter_mut().filter(|brief| brief.target.is_some_and(|who| secret.has(who)))
+        {
+            if let Some(Invocation::Ranked { rank, ring, maho, .. }) = &mut brief.invocation {
+                (*rank, *ring, *maho) = ((*rank).min(4), None, false);
             }
         }
         // Which objectives passed the round's test is secret until each comes up.

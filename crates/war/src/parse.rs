@@ -238,7 +238,8 @@ impl War {
         let is_like = words.take("like");
         let ready = is_like.then(|| words.choose(self.ready().map(|sheet| (&sheet.id, sheet)))).flatten();
         let like = (is_like && ready.is_none()).then(|| self.who(words)).transpose()?;
-        let copy = like.map(|like| Sheet { name: id.clone(), ..self.sheet(like).clone() });
+        // A copy that was a player's would show the players all of whichever side it joins.
+        let copy = like.map(|like| Sheet { name: id.clone(), player: false, ..self.sheet(like).clone() });
         let base = copy.or(ready.cloned()).map(|sheet| Sheet { id: id.clone(), ..sheet });
         let (sheet, combatant) = inline(&id, words, |field| {
             Some(self.read_character(&mut field.table(), &id, base, like.map(|like| self.at(like))))

@@ -237,9 +237,7 @@ export function trayPanel(tray, mine) {
         h(
           ".row",
           null,
-          tray.extras.map((extra) =>
-            chip(`Use ${capital(extra)}`, hand.extras.includes(extra), () => flip(hand.extras, extra)),
-          ),
+          tray.extras.map(([extra, label]) => chip(label, hand.extras.includes(extra), () => flip(hand.extras, extra))),
         ),
       tray.kept ? bonusChoice(tray) : firstChoice(tray),
       tray.suggestion.reason &&

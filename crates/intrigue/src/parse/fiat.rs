@@ -106,6 +106,7 @@ impl Intrigue {
                 id: id.clone(),
                 name: id.clone(),
                 identity: base.identity,
+                player: false,
                 ..self.sheet(self.who(words)?).clone()
             };
         }

@@ -7,6 +7,7 @@ use crate::Intrigue;
 use crate::check::Rolling;
 use crate::command::{Edge, Ground, Stat};
 use crate::dice::{Die, DieKind};
+use crate::modifier::Change;
 use crate::objective::Kind;
 use crate::odds::Step;
 use crate::sheet::{Attribute, Ring, Skill, SkillGroup, UNLIMITED};
@@ -42,7 +43,7 @@ impl Intrigue {
             "next": next.map(|who| &ids[who]),
             "objectives": shown.map(|id| self.track(id, gm)).collect::<Value>(),
             "characters": cast.into_iter().map(|who| self.card(who, &ids[who], gm)).collect::<Value>(),
-            "dice": rolling.map(|rolling| self.tray(rolling, &ids[rolling.check.who], gm)),
+            "dice": rolling.map(|rolling| self.tray(rolling, &ids, gm)),
         })
     }
 
@@ -101,7 +102,7 @@ impl Intrigue {
         })
     }
 
-    fn tray(&self, rolling: &Rolling, id: &str, gm: bool) -> Value {
+    fn tray(&self, rolling: &Rolling, ids: &[String], gm: bool) -> Value {
         let (check, pool) = (&rolling.check, rolling.check.pool);
         let shows_tn = gm || self.shows_tn(check);
         let mut known = rolling.clone();
@@ -125,9 +126,16 @@ impl Intrigue {
         let conditions = self.state.characters[check.who].conditions;
         let late = [(Condition::Centered, check.extras.centered), (Condition::Emboldened, rolling.hand.is_some())];
         let late = late.into_iter().filter(|&(condition, used)| conditions.has(condition) && !used);
+        let late = late.map(|(condition, _)| [condition.word().into(), format!("Use {}", condition.title())]);
+        let helpers = self.everyone().filter(|&who| {
+            let is_helping = self.changes_to(check).any(|modifier| modifier.change == Change::Help(who));
+            is_helping && (gm || self.is_seen(who)) && !check.extras.absorbers.contains(&who)
+        });
+        let absorbing = helpers
+            .map(|who| [format!("absorb {}", ids[usize::from(who.0)]), format!("{} takes 1 strife", self.name(who))]);
         let plain = gm || check.targets.iter().all(|&target| self.is_seen(target)) && !self.betrays_veil(check);
         json!({
-            "who": id, "doing": format!("{} {}", self.name(check.who), if plain { self.doing(check) } else { "rolls".into() }),
+            "who": ids[usize::from(check.who.0)], "doing": format!("{} {}", self.name(check.who), if plain { self.doing(check) } else { "rolls".into() }),
             "check": format!("{} ({})", check.skill, check.ring), "tn": shows_tn.then_some(tn),
             "secret": check.extras.edges.has(Edge::Secret),
             "dice": rolling.dice.iter().map(die).collect::<Value>(), "bonus": rolling.bonus.as_ref().map(die),
@@ -135,7 +143,7 @@ impl Intrigue {
             "owed": rolling.hand.iter().flat_map(|hand| hand.owed_kinds()).collect::<Vec<DieKind>>(),
             "keep": pool.keep, "must_reroll": rolling.forced_rerolls(), "may_reroll": pool.may_reroll,
             "by_hand": rolling.by_hand.then(|| super::handfuls(pool)),
-            "extras": late.map(|(condition, _)| condition.word()).collect::<Value>(),
+            "extras": late.chain(absorbing).collect::<Vec<_>>(),
             "suggestion": { "verb": verb, "dice": picked, "reason": if shows_tn { reason } else { String::new() } },
         })
     }
