@@ -10,7 +10,8 @@ use crate::files::read_text;
 use crate::games::{Rules, with_game};
 use crate::output::{Output, panels};
 
-const MAX_EXPORT_BYTES: u64 = 1 << 30;
+/// The largest export that can be loaded.
+pub const MAX_EXPORT_BYTES: u64 = 128 << 20;
 
 const OWN_FILE: &str = "campaign.veilkeep";
 

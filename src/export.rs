@@ -200,6 +200,10 @@ pub fn run(args: &Args, out: Output) -> Result<(), Error> {
     let format = args.format.or(by_extension).unwrap_or(if out.json { Format::Json } else { Format::Markdown });
     let campaign = Campaign::open(&campaign::path(args.campaign.as_deref())?, Access::Read)?;
     let text = render(&campaign, format, &args.scenes, args.players)?;
+    if format == Format::Json && text.len() as u64 > campaign::MAX_EXPORT_BYTES {
+        let size = crate::files::too_large("This export", campaign::MAX_EXPORT_BYTES);
+        anstream::eprintln!("{size} `campaign load` will refuse it, so keep a copy of the campaign file too.");
+    }
     let Some(path) = &args.output else {
         let text = if out.json && format != Format::Json {
             serde_json::json!({ "recap": text }).to_string() + "\n"

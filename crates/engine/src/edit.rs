@@ -46,7 +46,10 @@ pub fn close(document: &DocumentMut, file: &Text) -> Result<String, Error> {
     if text.len() as u64 > MAX_FILE_BYTES {
         return Err(Error::Input(format!("{} would pass the limit of {} MB.", file.name, MAX_FILE_BYTES >> 20)));
     }
-    Ok(text)
+    // A value can be nested more deeply than a file may be, and the file must still open.
+    let changed = Text { name: file.name.clone(), text };
+    Document::parse(&changed)?;
+    Ok(changed.text)
 }
 
 /// `key` as `table` spells it, since capitals and accents do not tell keys apart.
@@ -129,7 +132,9 @@ fn one_a_line(mut list: Array) -> Array {
 /// A file's values, with nothing checked.
 pub fn to_json(file: &Text) -> Result<Json, Error> {
     Document::parse(file)?;
-    toml::from_str(&file.text).map_err(|why| Error::Input(format!("{}: {}.", file.name, why.message().trim_end())))
+    // Text of several lines is the same whatever line ends its file has.
+    toml::from_str(&file.text.replace("\r\n", "\n"))
+        .map_err(|why| Error::Input(format!("{}: {}.", file.name, why.message().trim_end())))
 }
 
 /// The text of `file` after `changes`.
@@ -144,9 +149,7 @@ pub fn apply(file: &Text, changes: &[Change]) -> Result<String, Error> {
             return Err(Error::Input(format!("{} has no place {}.", file.name, serde_json::json!(path))));
         }
     }
-    let text = close(&document, file)?;
-    // A value can be nested more deeply than a file may be, and the file must still open.
-    Document::parse(&Text { name: file.name.clone(), text: text.clone() }).map(drop).map(|()| text)
+    close(&document, file)
 }
 
 /// Tells whether there is such a place.
@@ -171,7 +174,13 @@ fn put_in_table(item: &mut Item, key: &str, rest: &[Step], value: Option<Value>,
     let fits = match (table.get_mut(&key), rest, value) {
         (None, _, None) => true,
         (Some(_), [], None) => table.remove(&key).is_some(),
-        (Some(old), rest, value) if !(rest.is_empty() && old.is_table()) => put(old, rest, value, depth + 1),
+        (Some(old), rest, value) if !(rest.is_empty() && old.is_table()) => {
+            let fits = put(old, rest, value, depth + 1);
+            if depth > 0 {
+                keep_if_emptied(old);
+            }
+            fits
+        }
         (_, [], Some(Value::InlineTable(keys))) if gets_header => {
             table.insert(&key, keys.into_table().into());
             true
@@ -195,6 +204,17 @@ fn put_in_table(item: &mut Item, key: &str, rest: &[Step], value: Option<Value>,
         respace(item);
     }
     fits
+}
+
+/// A table or a list that is written only through its entries would go with the last of them.
+fn keep_if_emptied(item: &mut Item) {
+    match item {
+        Item::Table(table) if table.is_empty() && table.is_dotted() => *item = Item::Value(InlineTable::new().into()),
+        Item::Table(table) if table.is_empty() => table.set_implicit(false),
+        Item::Value(Value::InlineTable(table)) if table.is_empty() => table.set_dotted(false),
+        Item::ArrayOfTables(tables) if tables.is_empty() => *item = Item::Value(Array::new().into()),
+        _ => {}
+    }
 }
 
 fn put_in_list(item: &mut Item, place: usize, rest: &[Step], value: Option<Value>, depth: usize) -> bool {

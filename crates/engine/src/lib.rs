@@ -5,6 +5,7 @@
 
 mod board;
 mod context;
+mod document;
 pub mod edit;
 mod error;
 mod form;
@@ -25,6 +26,7 @@ mod words;
 
 pub use board::{Board, Cell, Panel, Tone};
 pub use context::{Context, Dice, Event, Live, Quiet, Weight, dice};
+pub use document::{Document, MAX_FILE_BYTES, Text};
 pub use error::{Error, Fault, Refusal, Ruling};
 pub use form::{Ask, Choice, Form, Input};
 pub use game::{Game, Help, Waiting};
@@ -34,7 +36,7 @@ pub use names::{Keyword, Play, capital, count, did_you_mean, fold, list, numbere
 pub use pack::{Finder, Packs, Sources};
 pub use playout::{Length, Lever, Measure, Playable, Suggestion};
 pub use rule::{Rule, RuleText, Source};
-pub use scene::{Document, Field, Fields, MAX_FILE_BYTES, Text, inline};
+pub use scene::{Field, Fields, inline};
 pub use screen::{Chance, Dossier, Edit, Figure, Handful, Outlook, Prompt, Screen, handles};
 pub use table::{Rehearsal, Table, rehearse};
 pub use terms::{Explanation, Terms};

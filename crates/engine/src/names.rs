@@ -5,21 +5,30 @@ use unicode_normalization::char::is_combining_mark;
 
 /// A word without the differences that nobody means: case, accents, and `_` or a space for `-`.
 pub fn fold(word: &str) -> String {
-    let letters = word.trim().nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase);
-    letters.map(dash).collect()
+    if word.is_ascii() { word.trim().chars().map(plain).collect() } else { folded(word.trim()).collect() }
 }
 
-fn dash(c: char) -> char {
-    if c == '_' || c == ' ' { '-' } else { c }
+fn folded(word: &str) -> impl Iterator<Item = char> {
+    word.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).map(plain)
+}
+
+fn plain(c: char) -> char {
+    if c == '_' || c == ' ' { '-' } else { c.to_ascii_lowercase() }
 }
 
 /// Whether two words [`fold`] to the same.
 pub fn same(a: &str, b: &str) -> bool {
-    if !(a.is_ascii() && b.is_ascii()) {
-        return fold(a) == fold(b);
+    // Lookups compare one word with thousands, so the slow folding starts only where two differ by more than ASCII.
+    let (mut a, mut b) = (a.trim().chars(), b.trim().chars());
+    loop {
+        let rest = (a.as_str(), b.as_str());
+        match [a.next(), b.next()].map(|letter| letter.map(plain)) {
+            [None, None] => return true,
+            [one, other] if one == other => {}
+            letters if letters.iter().flatten().all(char::is_ascii) => return false,
+            _ => return folded(rest.0).eq(folded(rest.1)),
+        }
     }
-    let plain = |c: char| dash(c.to_ascii_lowercase());
-    a.trim().chars().map(plain).eq(b.trim().chars().map(plain))
 }
 
 /// What [`is_id`] accepts, in words.
@@ -36,15 +45,21 @@ pub(crate) fn is_id(word: &str) -> bool {
 pub fn did_you_mean<S: AsRef<str>>(word: &str, options: impl IntoIterator<Item = S>) -> String {
     let options: Vec<S> = options.into_iter().collect();
     let word: String = fold(word).chars().take(64).collect();
+    let letters = word.chars().count();
+    let most = letters.div_ceil(3);
     let distance = |option: &str| {
         let option = fold(option);
-        let begun = word.len() >= 3 && option.starts_with(&word);
-        if begun { 1 } else { strsim::damerau_levenshtein(&word, &option) }
+        if word.len() >= 3 && option.starts_with(&word) {
+            return Some(1);
+        }
+        // Lengths alone rule out most options, and any that is far too long to compare.
+        let could_be = option.chars().count().abs_diff(letters) <= most;
+        could_be.then(|| strsim::osa_distance(&word, &option)).filter(|&edits| edits <= most)
     };
-    let near = options.iter().map(|option| (distance(option.as_ref()), option.as_ref())).min_by_key(|pair| pair.0);
-    match near {
-        Some((edits, option)) if edits <= word.chars().count().div_ceil(3) => format!(" Did you mean `{option}`?"),
-        Some(_) if options.len() <= 16 => {
+    let near = options.iter().filter(|_| letters > 0).filter_map(|option| Some((distance(option.as_ref())?, option)));
+    match near.min_by_key(|pair| pair.0) {
+        Some((_, option)) => format!(" Did you mean `{}`?", option.as_ref()),
+        None if (1..=16).contains(&options.len()) => {
             format!(" Choose from: {}.", options.iter().map(S::as_ref).collect::<Vec<_>>().join(", "))
         }
         _ => String::new(),

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Document, Error, Field, Fields, Keyword, Text, did_you_mean, same};
+use crate::document::MAX_TOKENS;
+use crate::scene::MAX_ENTRIES;
+use crate::{Document, Error, Field, Fields, Keyword, MAX_FILE_BYTES, Text, did_you_mean};
 
 const MAX_PACKS: usize = 64;
-/// The most ready characters in one pack.
-const MAX_READY: usize = 2000;
 
 /// A scene file and the packs that it names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,37 +40,56 @@ impl Sources {
         let game = top.need("rules").and_then(|rules| rules.keyword());
         top.ignore_rest();
         let game = document.finish(game)?.expect("a missing game is a fault");
+        drop(document);
         Ok((game, Self::with_packs(scene, find)?))
     }
 
     /// Reads the packs that `file` names, and those that they name, each once.
     pub fn with_packs(file: Text, find: impl Finder) -> Result<Self, Error> {
-        let mut packs = Vec::new();
-        follow(&file, &find, &mut vec![file.text.clone()], &mut packs)?;
-        Ok(Self { scene: file, packs })
+        let mut found = Found { met: vec![file.text.clone()], ..Found::default() };
+        found.follow(&file, &find)?;
+        Ok(Self { scene: file, packs: found.packs })
     }
 }
 
-/// `met` holds every text begun, which also ends a circle of packs, whatever paths they know each other by.
-fn follow(file: &Text, find: &impl Finder, met: &mut Vec<String>, packs: &mut Vec<Text>) -> Result<(), Error> {
-    let document = Document::parse(file)?;
-    for name in document.whole().peek("packs").iter().flat_map(Field::list) {
-        match name.text().map(|text| find(text, file)) {
-            Some(Ok(pack)) if met.contains(&pack.text) => {}
-            Some(Ok(_)) if met.len() > MAX_PACKS => {
+#[derive(Default)]
+struct Found {
+    /// Every text begun, which also ends a circle of packs, whatever paths they know each other by.
+    met: Vec<String>,
+    packs: Vec<Text>,
+    bytes: u64,
+    tokens: usize,
+}
+
+impl Found {
+    fn follow(&mut self, file: &Text, find: &impl Finder) -> Result<(), Error> {
+        let document = Document::parse(file)?;
+        for (place, name) in document.whole().peek("packs").iter().flat_map(Field::list).enumerate() {
+            let pack = name.text().and_then(|text| find(text, file).map_err(|why| name.fault(why.to_string())).ok());
+            let pack = pack.filter(|pack| !self.met.contains(&pack.text));
+            if let Some(pack) = &pack {
+                self.met.push(pack.text.clone());
+                self.bytes += pack.text.len() as u64;
+                self.tokens += pack.tokens();
+            }
+            if place == MAX_PACKS || self.met.len() > MAX_PACKS + 1 {
                 name.fault(format!("A scene can name at most {MAX_PACKS} packs."));
                 break;
             }
-            Some(Ok(pack)) => {
-                met.push(pack.text.clone());
-                follow(&pack, find, met, packs)?;
-                packs.push(pack);
+            if self.bytes > MAX_FILE_BYTES || self.tokens > MAX_TOKENS {
+                name.fault(format!(
+                    "A scene's packs can hold at most {} MB and {MAX_TOKENS} keys, values and marks in all.",
+                    MAX_FILE_BYTES >> 20
+                ));
+                break;
             }
-            Some(Err(why)) => name.fault(why.to_string()),
-            None => {}
+            if let Some(pack) = pack {
+                self.follow(&pack, find)?;
+                self.packs.push(pack);
+            }
         }
+        document.finish(())
     }
-    document.finish(())
 }
 
 /// A scene's packs, parsed.
@@ -122,12 +141,15 @@ impl<'a> Packs<'a> {
     /// A scene's character, laid over the ready one that its `like` names. Tables merge, and other values replace.
     pub fn character<'s>(&'s self, character: Field<'s>) -> Fields<'s> {
         let base = character.peek("like").and_then(|like| {
-            let (id, ready) = (like.text()?, self.ready());
-            let found = ready.iter().find(|base| same(base.key, id)).copied();
+            let id = like.text()?;
+            let found = self.0.iter().rev().find_map(|pack| pack.whole().peek("characters")?.peek(id));
+            let missing = || {
+                let hint = did_you_mean(id, self.ready().iter().map(|base| base.key));
+                let hint = if hint.is_empty() { " Name its pack in `packs`." } else { &hint };
+                format!("There is no ready character `{id}`.{hint}")
+            };
             if found.is_none() {
-                let hint = did_you_mean(id, ready.iter().map(|base| base.key));
-                let hint = if ready.is_empty() || hint.is_empty() { " Name its pack in `packs`." } else { &hint };
-                like.fault(format!("There is no ready character `{id}`.{hint}"));
+                like.note(missing, None);
             }
             found
         });
@@ -138,5 +160,5 @@ impl<'a> Packs<'a> {
 }
 
 fn ready_in<'a>(pack: &'a Document<'a>) -> Vec<Field<'a>> {
-    pack.whole().peek("characters").map(|all| all.entries(MAX_READY)).unwrap_or_default()
+    pack.whole().peek("characters").map(|all| all.entries(MAX_ENTRIES)).unwrap_or_default()
 }

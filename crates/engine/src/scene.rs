@@ -1,99 +1,20 @@
-//! Reading scene and pack files.
-//!
-//! Reading never stops at a fault: each is noted with its line, a default stands in, and [`Document::finish`] reports
-//! them all at once. A key that no reader asked for is a fault too.
+//! Reading the values of a scene or pack file. A key that no reader asked for is a fault.
 
-use std::cell::RefCell;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeValue;
 
-use crate::edit::Step;
 use crate::names::{ID_FORM, is_id};
-use crate::{Error, Fault, Keyword, Rule, Words, did_you_mean, fold, same};
+use crate::{Document, Error, Keyword, Rule, Text, Words, did_you_mean, fold, same};
 
-/// The largest scene or pack file.
-pub const MAX_FILE_BYTES: u64 = 4 << 20;
-/// More than this is a file of the wrong kind, and a longer list helps nobody.
-const MAX_FAULTS: usize = 30;
-
-/// A file's name and contents.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Text {
-    /// The name that errors use.
-    pub name: String,
-    /// The TOML.
-    pub text: String,
-}
-
-/// A parsed file and the faults found in it so far.
-pub struct Document<'a> {
-    source: &'a Text,
-    root: Spanned<DeValue<'a>>,
-    faults: RefCell<Vec<Fault>>,
-}
-
-fn fault_at(source: &Text, offset: usize, message: String, rule: Option<Rule>) -> Fault {
-    let line = 1 + source.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-    Fault { file: source.name.clone(), line, path: Vec::new(), message, rule }
-}
-
-/// The way from `value` to the key, or the item of a list, that starts at `offset`.
-fn path_to(value: &DeValue<'_>, offset: usize) -> Option<Vec<Step>> {
-    let keys = value.as_table().into_iter().flatten();
-    let keys = keys.map(|(key, value)| (Step::Key(key.get_ref().to_string()), key.span().start, value));
-    let items = value.as_array().into_iter().flatten().enumerate();
-    let items = items.map(|(place, item)| (Step::Place(place), item.span().start, item));
-    keys.chain(items).find_map(|(step, start, inner)| {
-        let rest = if start == offset { Vec::new() } else { path_to(inner.get_ref(), offset)? };
-        Some([vec![step], rest].concat())
-    })
-}
-
-impl<'a> Document<'a> {
-    /// Parses TOML.
-    pub fn parse(source: &'a Text) -> Result<Self, Error> {
-        let table = DeTable::parse(&source.text).map_err(|why| {
-            let mut fault = fault_at(
-                source,
-                why.span().map_or(0, |span| span.start),
-                format!("This is not valid TOML: {}.", why.message().trim_end()),
-                None,
-            );
-            if source.text.lines().nth(fault.line - 1).is_some_and(|line| line.contains(['\u{a0}', '“', '”'])) {
-                fault.message += " The line has a no-break space or curly quotes, as a word processor puts in.";
-            }
-            Error::Scene(vec![fault])
-        })?;
-        let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
-        Ok(Self { source, root, faults: RefCell::default() })
-    }
-
-    /// The file as one value, to [`peek`](Field::peek) into.
-    pub fn whole(&self) -> Field<'_> {
-        Field { document: self, key: "", offset: 0, value: self.root.get_ref(), under: None, lent: false }
-    }
-
-    /// The top-level keys.
-    pub fn top(&self) -> Fields<'_> {
-        self.whole().table()
-    }
-
-    /// Whether nothing is wrong so far.
-    pub fn is_clean(&self) -> bool {
-        self.faults.borrow().is_empty()
-    }
-
-    /// Gives `value` back if nothing was wrong.
-    pub fn finish<T>(&self, value: T) -> Result<T, Error> {
-        let mut faults = self.faults.take();
-        faults.sort_by_key(|fault| fault.line);
-        if faults.is_empty() { Ok(value) } else { Err(Error::Scene(faults)) }
-    }
-}
+/// The most effects, techniques, offerings or complications in a scene with its packs, or ready characters in a pack.
+pub(crate) const MAX_ENTRIES: usize = 2000;
+const MAX_LIST: usize = 10_000;
+/// Room for any id.
+const MAX_KEY_BYTES: usize = 256;
+const MAX_TEXT_BYTES: usize = 20_000;
 
 /// Reads the rest of a command as the table that a scene file would hold under `id`.
 pub fn inline<T>(id: &str, words: &mut Words<'_>, read: impl FnOnce(&Field<'_>) -> Option<T>) -> Result<T, Error> {
@@ -128,6 +49,10 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    pub(crate) fn root(document: &'a Document<'a>, value: &'a DeValue<'a>) -> Self {
+        Self { document, key: "", offset: 0, value, under: None, lent: false }
+    }
+
     fn child(&self, key: &'a str, offset: usize, value: &'a Spanned<DeValue<'a>>) -> Self {
         Self { key, offset: if self.lent { self.offset } else { offset }, value: value.get_ref(), under: None, ..*self }
     }
@@ -141,18 +66,9 @@ impl<'a> Field<'a> {
         self.under.filter(|value| value.is_table()).map(|value| Self { value, under: None, lent: true, ..*self })
     }
 
-    fn note(&self, message: impl FnOnce() -> String, rule: Option<Rule>) {
-        self.note_under(None, message, rule);
-    }
-
-    /// `missing` is a key that this table should have.
-    fn note_under(&self, missing: Option<&str>, message: impl FnOnce() -> String, rule: Option<Rule>) {
-        let (root, mut faults) = (self.document.root.get_ref(), self.document.faults.borrow_mut());
-        if faults.len() < MAX_FAULTS {
-            let mut path = path_to(root, self.offset).filter(|_| !std::ptr::eq(root, self.value)).unwrap_or_default();
-            path.extend(missing.map(|key| Step::Key(key.into())));
-            faults.push(Fault { path, ..fault_at(self.document.source, self.offset, message(), rule) });
-        }
+    /// Notes a fault whose wording takes work, which is saved once there are too many to list.
+    pub(crate) fn note(&self, message: impl FnOnce() -> String, rule: Option<Rule>) {
+        self.document.note(self.value, self.offset, None, message, rule);
     }
 
     /// Notes a fault on this value's line.
@@ -192,6 +108,10 @@ impl<'a> Field<'a> {
     /// Text.
     pub fn text(&self) -> Option<&'a str> {
         match self.as_text() {
+            Some(text) if text.len() > MAX_TEXT_BYTES => {
+                self.fault(format!("`{}` can be at most {MAX_TEXT_BYTES} bytes long.", self.key));
+                None
+            }
             // An escape code in a name would be run by the terminal that prints it.
             Some(text) if text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
                 self.fault(format!("`{}` holds a control character. Remove it.", self.key));
@@ -262,7 +182,12 @@ impl<'a> Field<'a> {
     /// A list. A lone value counts as a list of one.
     pub fn list(&self) -> Vec<Self> {
         let item = |item: &'a Spanned<DeValue<'a>>| self.child(self.key, item.span().start, item);
-        self.value.as_array().map_or_else(|| vec![*self], |items| items.iter().map(item).collect())
+        let Some(items) = self.value.as_array() else { return vec![*self] };
+        if items.len() > MAX_LIST {
+            self.fault(format!("`{}` can list at most {MAX_LIST} entries.", self.key));
+            return Vec::new();
+        }
+        items.iter().map(item).collect()
     }
 
     /// The entries of a table whose keys the user chooses, at most `most` of them.
@@ -273,7 +198,9 @@ impl<'a> Field<'a> {
         let own = table.iter().map(|(key, value)| (self.child(key.get_ref(), key.span().start, value), false));
         let inherited = self.base().into_iter().flat_map(|base| base.entries(most)).map(|entry| (entry, true));
         for (entry, inherited) in own.chain(inherited) {
-            if inherited && let Some(own) = entries.iter_mut().find(|own| same(own.key, entry.key)) {
+            if entry.key.len() > MAX_KEY_BYTES {
+                entry.fault(format!("A key can be at most {MAX_KEY_BYTES} bytes long."));
+            } else if inherited && let Some(own) = entries.iter_mut().find(|own| same(own.key, entry.key)) {
                 *own = own.over(entry);
             } else if entries.len() == most {
                 entry.fault(format!("`{}` can hold at most {most} entries.", self.key));
@@ -320,7 +247,8 @@ impl<'a> Fields<'a> {
         let found = self.get(key);
         if found.is_none() && self.whole.is_table() {
             let owner = if self.whole.key.is_empty() { "The file".into() } else { format!("`{}`", self.whole.key) };
-            self.whole.note_under(Some(key), || format!("{owner} needs a value for `{key}`."), None);
+            let Field { document, value, offset, .. } = self.whole;
+            document.note(value, offset, Some(key), || format!("{owner} needs a value for `{key}`."), None);
         }
         found
     }
@@ -353,6 +281,23 @@ impl<'a> Fields<'a> {
     /// A table with the user's own keys, empty if the key is missing.
     pub fn entries(&mut self, key: &'static str, most: usize) -> Vec<Field<'a>> {
         self.get(key).map(|field| field.entries(most)).unwrap_or_default()
+    }
+
+    /// Adds what `read` makes of each entry under `key` to `stock`, in place of any earlier one with its `id`.
+    pub fn restock<T>(
+        &mut self,
+        key: &'static str,
+        stock: &mut Vec<T>,
+        id: impl Fn(&T) -> &str,
+        read: impl Fn(&Field<'_>) -> Option<T>,
+    ) {
+        let fields = self.entries(key, MAX_ENTRIES);
+        let replaced: HashSet<String> = fields.iter().map(|field| fold(field.key)).collect();
+        stock.retain(|earlier| !replaced.contains(&fold(id(earlier))));
+        if let Some(extra) = fields.get(MAX_ENTRIES.saturating_sub(stock.len())) {
+            return extra.fault(format!("A scene and its packs can hold at most {MAX_ENTRIES} {key}."));
+        }
+        stock.extend(fields.iter().filter_map(read));
     }
 
     /// The entries of the table under `key`, whose keys are `K`s.

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use serde_json::value::RawValue;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json_borrow::Value;
 use veilkeep_engine::same;
 
@@ -79,27 +80,62 @@ fn invalid(why: &serde_json::Error, first_line: usize) -> String {
     }
 }
 
+fn too_many() -> String {
+    format!("it has more than the limit of {MAX_ENTRIES} entries")
+}
+
+/// The value that `text` starts with, and what follows it.
+fn first<'a, T: Deserialize<'a>>(text: &'a str) -> Option<serde_json::Result<(T, &'a str)>> {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter();
+    Some(stream.next()?.map(|value| (value, text[stream.byte_offset()..].trim_start())))
+}
+
+/// Whether `text` starts with a large adventure or backup that holds too many actors. They are counted and not kept.
+fn is_overfull(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Holder {
+        #[serde(alias = "npcs")]
+        actors: Vec<IgnoredAny>,
+    }
+    let start = (0..4).find_map(|more| text.get(..(1 << 20) + more));
+    matches!(start.and_then(first::<Value<'_>>), Some(Err(why)) if why.is_eof())
+        && matches!(first(text), Some(Ok((Holder { actors }, _))) if actors.len() > MAX_ENTRIES)
+}
+
 /// Gives `visit` each entry with its line. They are parsed one at a time, which keeps a large pack out of memory.
 fn visit_entries(text: &str, mut visit: impl FnMut(usize, Node<'_>) -> Result<(), String>) -> Result<(), String> {
     let (mut line, mut counted) = (1, 0);
     let mut line_of = |rest: &str| {
-        let start = rest.as_ptr().addr() - text.as_ptr().addr();
+        let start = text.len() - rest.len();
         line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
         line
     };
-    if is_list(text) {
-        for raw in serde_json::from_str::<Vec<&RawValue>>(text).map_err(|why| invalid(&why, 1))? {
-            let line = line_of(raw.get());
-            visit(line, Node(&serde_json::from_str(raw.get()).map_err(|why| invalid(&why, line))?))?;
+    let is_list = is_list(text);
+    let mut rest = text.trim_start()[is_list.into()..].trim_start();
+    if !is_list && is_overfull(rest) {
+        return Err(too_many());
+    }
+    for count in 0.. {
+        let line = line_of(rest);
+        if is_list && rest.trim_end() == "]" {
+            break;
         }
-        return Ok(());
+        if is_list && count > 0 && !rest.is_empty() {
+            let unlisted = || format!("it is not valid JSON at line {line}: expected `,`, or `]` and the file's end");
+            rest = rest.strip_prefix(',').ok_or_else(unlisted)?.trim_start();
+        }
+        let line = line_of(rest);
+        match first(rest).transpose().map_err(|why| invalid(&why, line))? {
+            None if is_list => return Err(format!("it is cut short at line {line}")),
+            None => break,
+            Some(_) if count == MAX_ENTRIES => return Err(too_many()),
+            Some((value, after)) => {
+                visit(line, Node(&value))?;
+                rest = after;
+            }
+        }
     }
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Value<'_>>();
-    loop {
-        let line = line_of(text[stream.byte_offset()..].trim_start());
-        let Some(value) = stream.next() else { return Ok(()) };
-        visit(line, Node(&value.map_err(|why| invalid(&why, 1))?))?;
-    }
+    Ok(())
 }
 
 fn is_list(text: &str) -> bool {
@@ -126,7 +162,7 @@ pub fn read_entries<T>(text: &str, read: impl Fn(Node<'_>) -> T) -> Result<Vec<(
         answers[place] = (!is_bookkeeping && !held.exists()).then(|| (line, read(entry)));
         answers.extend(held.list().take(MAX_ENTRIES).map(|actor| Some((line, read(actor)))));
         if answers.len() > MAX_ENTRIES {
-            return Err(format!("it has more than the limit of {MAX_ENTRIES} entries"));
+            return Err(too_many());
         }
         Ok(())
     })?;

@@ -113,7 +113,7 @@ impl Import {
     /// Each character as the GM's state has them, with their `id`, and their report under `import`.
     pub fn json(&self) -> Result<Vec<Value>, Error> {
         /// So few that they fit in one scene however much they carry.
-        const AT_ONCE: usize = 20;
+        const AT_ONCE: usize = 10;
 
         let mut all = Vec::new();
         for characters in self.characters.chunks(AT_ONCE) {

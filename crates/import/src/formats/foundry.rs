@@ -9,6 +9,9 @@ use crate::ids::slug;
 use crate::json::Node;
 use crate::vocabulary;
 
+/// Far more than makes a sheet's notes. Broken HTML takes time by the square of its length.
+const MAX_HTML: usize = 20_000;
+
 /// A document's own data, which was under `data` before Foundry 10.
 fn system(document: Node<'_>) -> Node<'_> {
     let newer = document.at("system");
@@ -61,7 +64,12 @@ fn read_actor(actor: Node<'_>, mut sheet: Character) -> Character {
     read_state(actor, &mut sheet);
     actor.at("items").list().for_each(|item| read_item(item, &mut sheet));
     for key in ["description", "notes"] {
-        sheet.add_notes(&nanohtml2text::html2text(&data.at(key).text()));
+        let html = data.at(key).text();
+        let end = html.char_indices().nth(MAX_HTML).map_or(html.len(), |(end, _)| end);
+        sheet.add_notes(&nanohtml2text::html2text(&html[..end]));
+        if end < html.len() {
+            sheet.remark(format!("`{key}` is very long, and only its start was read."));
+        }
     }
     sheet
 }

@@ -149,9 +149,12 @@ impl Intrigue {
                 );
             }
         }
-        let room = MAX_ITEMS.saturating_sub(self.state.items.len());
-        let items =
-            table.entries("items", room.min(MAX_LISTED)).iter().map(|item| read_item(item, &self.setup)).collect();
+        let mut items = table.entries("items", MAX_LISTED);
+        if let Some(extra) = items.get(MAX_ITEMS.saturating_sub(self.state.items.len())) {
+            extra.fault(format!("A scene can hold at most {MAX_ITEMS} items."));
+            items.clear();
+        }
+        let items = items.iter().map(|item| read_item(item, &self.setup)).collect();
         Newcomer { sheet, character, items }
     }
 

@@ -1,6 +1,6 @@
 //! Reading techniques, offerings, omens and complications.
 
-use veilkeep_engine::{Field, Fields, Keyword, same};
+use veilkeep_engine::{Field, Fields, Keyword};
 
 use super::character::read_sheet;
 use crate::dice::Face;
@@ -10,38 +10,19 @@ use crate::sheet::{Attribute, Sheet, range};
 use crate::state::ActionType;
 use crate::technique::{Difficulty, Effect, MAX_EFFECTS, On, Operation, Technique};
 
-const MAX_ENTRIES: usize = 2000;
-
-/// Adds `entry`, in place of any earlier one with its id.
-fn upsert<T>(entries: &mut Vec<T>, entry: T, id: impl Fn(&T) -> &str) {
-    entries.retain(|other| !same(id(other), id(&entry)));
-    entries.push(entry);
-}
-
 pub fn read(top: &mut Fields<'_>, setup: &mut Setup) {
     read_shared(top, setup);
-    for field in top.entries("complications", MAX_ENTRIES) {
-        upsert(&mut setup.complications, read_complication(&field), |complication| &complication.sheet.id);
-    }
+    top.restock("complications", &mut setup.complications, |one| &one.sheet.id, |field| Some(read_complication(field)));
 }
 
 /// Reads what a scene can hold as well as a pack.
 pub fn read_shared(top: &mut Fields<'_>, setup: &mut Setup) {
-    for field in top.entries("techniques", MAX_ENTRIES) {
-        if let Some(technique) = read_technique(&field) {
-            upsert(&mut setup.techniques, technique, |technique| &technique.id);
-        }
-    }
-    for field in top.entries("offerings", MAX_ENTRIES) {
-        upsert(&mut setup.offerings, read_offering(&field), |offering| &offering.id);
-    }
+    top.restock("techniques", &mut setup.techniques, |one| &one.id, read_technique);
+    top.restock("offerings", &mut setup.offerings, |one| &one.id, |field| Some(read_offering(field)));
     for field in top.list("omens") {
         let mut table = field.table();
         let (element, place) = (table.keyword("element"), table.keyword("place"));
         setup.omens.extend(table.need("text").and_then(|text| text.line()).map(|text| Omen { text, element, place }));
-    }
-    if setup.techniques.len() > usize::from(u16::MAX) {
-        top.whole.fault("A scene and its packs can hold at most 65,535 techniques.");
     }
 }
 

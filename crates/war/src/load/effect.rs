@@ -1,23 +1,15 @@
 //! Reading effects.
 
-use veilkeep_engine::{Field, Fields, Keyword, capital, fold, same};
+use veilkeep_engine::{Field, Fields, Keyword, capital, fold};
 
 use crate::effect::{Allotment, Amount, Duration, Effect, Form, Kind, MAX_AMOUNT, Targets, Version};
 use crate::range::DEFAULT_RANGE;
 use crate::sheet::{Attribute, TIER};
 use crate::state::MAX_INCHES;
 
-const MAX_EFFECTS: usize = 2000;
-
 /// Adds the effects under `top`, each in place of any earlier one with its id.
 pub fn read_all(top: &mut Fields<'_>, effects: &mut Vec<Effect>) {
-    for field in top.entries("effects", MAX_EFFECTS) {
-        effects.retain(|earlier| !same(&earlier.id, field.key));
-        effects.push(read_effect(&field));
-        if effects.len() > MAX_EFFECTS {
-            return field.fault(format!("A scene and its packs can hold at most {MAX_EFFECTS} effects."));
-        }
-    }
+    top.restock("effects", effects, |effect| &effect.id, |field| Some(read_effect(field)));
 }
 
 fn read_effect(field: &Field<'_>) -> Effect {
