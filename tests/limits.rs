@@ -57,6 +57,14 @@ fn a_scene_holds_so_much_and_no_more() {
 }
 
 #[test]
+fn a_ready_character_cannot_join_with_more_items_than_there_is_room_for() {
+    let home = Home::new();
+    home.write("pack.toml", each(500, "characters.pedlar.items.i# = {}"));
+    home.write("file", format!("packs = 'pack'\n{INTRIGUE}"));
+    home.run("play file --script -", each(21, "join p# like pedlar")).fails(1, "at most 10000 items");
+}
+
+#[test]
 fn packs_are_limited_together() {
     holds("check --pack file", 2000, "at most 2000", |count| each(count, "characters.c#.rings.air = 2"));
     let with_packs = |count: usize, pack: &dyn Fn(usize) -> String, scene: &str| {

@@ -61,6 +61,10 @@ impl Script {
             Ok(read) if read == limit => {
                 Err(Error::Input(format!("A command can be at most {MAX_LINE_BYTES} bytes long.")))
             }
+            // After a `#`, the rest of such a script would pass for one comment.
+            Ok(_) if bytes.trim_ascii().contains(&b'\r') => Ok(Some(Err(Error::Input(
+                "This line holds a lone carriage return. Save the script with Unix or Windows line ends.".into(),
+            )))),
             Ok(_) => Ok(Some(
                 String::from_utf8(bytes)
                     .map_err(|_| Error::Input("This line is not UTF-8 text. Save the script as UTF-8.".into())),

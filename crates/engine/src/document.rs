@@ -128,6 +128,7 @@ impl<'a> Document<'a> {
     pub fn finish<T>(&self, value: T) -> Result<T, Error> {
         let mut faults = self.faults.take();
         faults.sort_by_key(|fault| fault.line);
+        faults.dedup_by(|a, b| (a.line, &a.path, &a.message) == (b.line, &b.path, &b.message));
         if faults.is_empty() { Ok(value) } else { Err(Error::Scene(faults)) }
     }
 }

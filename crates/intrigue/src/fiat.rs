@@ -29,6 +29,7 @@ impl Intrigue {
             Fiat::Give(who, ref id, rarity) => self.give(who, id, rarity, cx)?,
             Fiat::Join(who) => self.join(who, cx)?,
             Fiat::Add(ref newcomer) => {
+                self.ensure_room_for_items(newcomer.items.len())?;
                 let who = self.add_character((**newcomer).clone())?;
                 tell!(cx, Outcome(rule::SCENE_COMPLICATIONS), self.is_seen(who), "{} joins the scene.", self.name(who));
             }

@@ -42,10 +42,15 @@ impl Intrigue {
         self.state.items.len() - 1
     }
 
-    pub(crate) fn give(&mut self, who: Who, id: &str, rarity: Option<u8>, cx: &mut impl Context) -> Ruling {
-        if self.state.items.len() >= MAX_ITEMS {
+    pub(crate) fn ensure_room_for_items(&self, more: usize) -> Ruling {
+        if self.state.items.len() + more > MAX_ITEMS {
             refuse!(rule::ENTICE_CHECK, "A scene can hold at most {MAX_ITEMS} items.");
         }
+        Ok(())
+    }
+
+    pub(crate) fn give(&mut self, who: Who, id: &str, rarity: Option<u8>, cx: &mut impl Context) -> Ruling {
+        self.ensure_room_for_items(1)?;
         let item = self.item_of(who, id).unwrap_or_else(|| {
             let (label, item) = self.setup.new_item(id, who);
             self.add_item(label, Item { quantity: 0, ..item })

@@ -3,7 +3,7 @@
 use veilkeep_engine::{Field, Fields, Keyword, Live, MAX_CHARACTERS, Packs, Who, did_you_mean, same};
 
 use super::carry::Roster;
-use crate::setup::{Label, MAX_ITEMS, Ready, Setup};
+use crate::setup::{Label, Ready, Setup};
 use crate::sheet::{Attribute, Learned, MAX_LISTED, MAX_TRAITS, Ring, Sheet, Skill, SkillGroup, UNLIMITED, range};
 use crate::state::{Character, Curse, Fact, Item, Possession};
 use crate::{Intrigue, rule};
@@ -149,10 +149,9 @@ impl Intrigue {
                 );
             }
         }
-        let mut items = table.entries("items", MAX_LISTED);
-        if let Some(extra) = items.get(MAX_ITEMS.saturating_sub(self.state.items.len())) {
-            extra.fault(format!("A scene can hold at most {MAX_ITEMS} items."));
-            items.clear();
+        let items = table.entries("items", MAX_LISTED);
+        if let (Some(last), Err(refusal)) = (items.last(), self.ensure_room_for_items(items.len())) {
+            last.fault(refusal.message);
         }
         let items = items.iter().map(|item| read_item(item, &self.setup)).collect();
         Newcomer { sheet, character, items }

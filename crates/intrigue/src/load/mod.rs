@@ -77,7 +77,10 @@ pub(crate) fn open(sources: &Sources, earlier: &[Intrigue], cx: &mut Live) -> Re
 
 fn read_setting(top: &mut Fields<'_>) -> Setup {
     Setup {
-        title: top.line("title").unwrap_or_else(|| "An otherworldly encounter".into()),
+        title: top
+            .line("title")
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| "An otherworldly encounter".into()),
         notes: top.line("notes").unwrap_or_default(),
         start: top.keyword("start").unwrap_or(Start::Open),
         conflict: top.keyword("conflict").unwrap_or(Conflict::Intrigue),

@@ -23,7 +23,7 @@ const STARTING_TOKENS: [i32; 4] = [3, 4, 5, 7];
 /// A War with nobody in it yet, and the packs that it has been stocked from.
 fn set_stage<'a>(top: &mut Fields<'_>, packs: &'a [Text]) -> Result<(War, Packs<'a>), Error> {
     let mut setup = Setup {
-        title: top.line("title").unwrap_or_else(|| "A War".into()),
+        title: top.line("title").filter(|title| !title.is_empty()).unwrap_or_else(|| "A War".into()),
         notes: top.line("notes").unwrap_or_default(),
         house_rules: top.switches::<HouseRule>("house_rules"),
         sheets: Vec::new(),
