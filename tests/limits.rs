@@ -65,6 +65,17 @@ fn a_ready_character_cannot_join_with_more_items_than_there_is_room_for() {
 }
 
 #[test]
+fn shares_that_feed_each_other_stay_within_bounds() {
+    let effect = "effects.e# = { kind = 'self', duration = 'ongoing', versions = { allotment = 0, increase.might = 'might/1' } }";
+    let caster = "side = 'holy', might = 999, control = 9, swiftness = 9, endurance = 9, resolve = 9, passion = 9";
+    let home = Home::new();
+    home.write("file", format!("{WAR}characters.a = {{ {caster} }}\n{}", each(40, effect)));
+    let script = each(40, "waive a initiate e#") + "why a might";
+    let state = home.run("play file --script - --json", script).ok().json();
+    assert!(state["answers"][0]["text"].as_str().unwrap().contains("+9999"), "{}", state["answers"]);
+}
+
+#[test]
 fn packs_are_limited_together() {
     holds("check --pack file", 2000, "at most 2000", |count| each(count, "characters.c#.rings.air = 2"));
     let with_packs = |count: usize, pack: &dyn Fn(usize) -> String, scene: &str| {
@@ -149,6 +160,24 @@ fn arguments_are_limited() {
         ("forecast heron-weir --threads 257", "1..=256"),
     ] {
         refuses(command, "", refusal);
+    }
+}
+
+#[test]
+fn an_export_with_a_number_that_the_rules_cannot_use_is_refused() {
+    for (scene, key, number) in [
+        (include_str!("fixtures/crowded-war.toml"), "divisor", 0),
+        (include_str!("fixtures/crowded-war.toml"), "exertion", i32::MAX),
+        (include_str!("fixtures/crowded-intrigue.toml"), "per_bonus", 0),
+        (include_str!("fixtures/crowded-intrigue.toml"), "momentum", i32::MIN),
+    ] {
+        let home = Home::new();
+        home.write("scene.toml", scene);
+        home.run("play scene.toml --campaign c.veilkeep --script -", "").ok();
+        let export = home.run("export --campaign c.veilkeep --json", "").ok().out;
+        let (before, after) = export.split_once(&format!("\"{key}\":")).unwrap();
+        let after = after.trim_start_matches(char::is_alphanumeric);
+        refuses("campaign load file", &format!("{before}\"{key}\":{number}{after}"), "is damaged");
     }
 }
 

@@ -96,13 +96,18 @@ pub trait Game: Clone + PartialEq + std::fmt::Debug + Send + Sync + Serialize + 
     /// Whether the GM has ended the scene.
     fn is_over(&self) -> bool;
 
-    /// Whether every index points at something. Play keeps this true; a damaged or edited file may not.
+    /// Whether every index points at something, and the rules can work with every number. Play keeps this true; a damaged or edited file may not.
     fn is_sound(&self) -> bool;
 
     /// Reads a character's id.
     fn who(&self, words: &mut Words<'_>) -> Result<Who, Error> {
         words.need("a character", |words| words.choose(self.cast()))
     }
+}
+
+/// Whether a stored number that has no range of its own is one that play could reach, and can be added up safely.
+pub fn is_reachable(number: i32) -> bool {
+    number.unsigned_abs() < 1 << 26
 }
 
 /// Declares a `HELP` list, topic by topic.

@@ -29,7 +29,7 @@ pub use context::{Context, Dice, Event, Live, Quiet, Weight, dice};
 pub use document::{Document, MAX_FILE_BYTES, Text};
 pub use error::{Error, Fault, Refusal, Ruling};
 pub use form::{Ask, Choice, Form, Input};
-pub use game::{Game, Help, Waiting};
+pub use game::{Game, Help, Waiting, is_reachable};
 pub use journal::{Journal, Memory, Move};
 pub use lesson::Lessons;
 pub use names::{Keyword, Play, capital, count, did_you_mean, fold, list, numbered, percent, same};

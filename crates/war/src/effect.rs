@@ -121,7 +121,8 @@ impl Amount {
         match self {
             Self::Fixed(amount) => amount,
             Self::Scaled { base, step } => (base - step * net).max(0),
-            Self::Share { of, divisor } => current(of).max(0) / divisor,
+            // Shares that feed each other would otherwise grow without end.
+            Self::Share { of, divisor } => (current(of) / divisor).clamp(0, MAX_AMOUNT),
         }
     }
 }

@@ -109,8 +109,8 @@ impl War {
             Fiat::Set(who, number, change) => self.correct(who, number, change, cx)?,
             Fiat::SetCycle(change) => {
                 let (old, new) = (self.state.cycle, change.of(self.state.cycle as i32));
-                if new < 1 {
-                    refuse!(rule::CYCLE_SEGMENTS, "Cycles count from 1.");
+                if !(1..=9999).contains(&new) {
+                    refuse!(rule::CYCLE_SEGMENTS, "Cycles count from 1, and can be set up to 9999.");
                 }
                 self.state.cycle = new as u32;
                 tell!(cx, Override(""), true, "The Host changes the Cycle from {old} to {new}.");

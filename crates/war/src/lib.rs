@@ -170,7 +170,7 @@ impl Game for War {
     }
 
     fn is_sound(&self) -> bool {
-        self.indexes_hold()
+        self.indexes_hold() && self.numbers_hold()
     }
 
     fn is_over(&self) -> bool {
