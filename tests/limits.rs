@@ -168,6 +168,8 @@ fn an_export_with_a_number_that_the_rules_cannot_use_is_refused() {
     for (scene, key, number) in [
         (include_str!("fixtures/crowded-war.toml"), "divisor", 0),
         (include_str!("fixtures/crowded-war.toml"), "exertion", i32::MAX),
+        // An effect's first version, whose Tier must be below the next one's.
+        (include_str!("fixtures/crowded-war.toml"), "versions\":[{\"tier", 4),
         (include_str!("fixtures/crowded-intrigue.toml"), "per_bonus", 0),
         (include_str!("fixtures/crowded-intrigue.toml"), "momentum", i32::MIN),
     ] {
@@ -175,9 +177,9 @@ fn an_export_with_a_number_that_the_rules_cannot_use_is_refused() {
         home.write("scene.toml", scene);
         home.run("play scene.toml --campaign c.veilkeep --script -", "").ok();
         let export = home.run("export --campaign c.veilkeep --json", "").ok().out;
-        let (before, after) = export.split_once(&format!("\"{key}\":")).unwrap();
-        let after = after.trim_start_matches(char::is_alphanumeric);
-        refuses("campaign load file", &format!("{before}\"{key}\":{number}{after}"), "is damaged");
+        let key = format!("\"{key}\":");
+        let parts: Vec<_> = export.split(&key).map(|part| part.trim_start_matches(char::is_alphanumeric)).collect();
+        refuses("campaign load file", &parts.join(&format!("{key}{number}")), "is damaged");
     }
 }
 

@@ -51,6 +51,7 @@ impl War {
         };
         setup.sheets.iter().chain(&setup.ready).flat_map(|sheet| &sheet.natural).all(|value| naturals.contains(value))
             && setup.effects.iter().flat_map(|effect| &effect.versions).all(version_holds)
+            && setup.effects.iter().all(|effect| effect.versions.is_sorted_by(|a, b| a.tier < b.tier))
             && state.combatants.iter().all(combatant_holds)
             && state.uses.iter().all(use_holds)
             && state.schedule.iter().all(|activation| is_reachable(activation.points))
