@@ -1,11 +1,14 @@
 //! Reading and writing the user's text files.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{Read, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use veilkeep_engine::{Error, Fault, Text};
+
+/// A pipe does not say how long it is, so this much is held before an endless one is refused.
+const MAX_PIPED_BYTES: u64 = 128 << 20;
 
 /// Gives UTF-8 for UTF-8 or UTF-16, with no byte-order mark.
 pub fn decoded(bytes: impl Read) -> impl Read {
@@ -30,10 +33,11 @@ pub fn too_large(name: &str, limit: u64) -> Error {
 /// Reads a text file of up to `limit` bytes.
 pub fn read_text(path: &Path, limit: u64) -> Result<Text, Error> {
     let file = File::open(path).map_err(|why| unreadable(path, &why))?;
-    if file.metadata().is_ok_and(|about| about.len() > limit) {
-        return Err(too_large(&path.display().to_string(), limit));
+    match file.metadata().ok().filter(Metadata::is_file) {
+        Some(about) if about.len() > limit => Err(too_large(&path.display().to_string(), limit)),
+        Some(_) => text_of(path, file, limit),
+        None => text_of(path, file, limit.min(MAX_PIPED_BYTES)),
     }
-    text_of(path, file, limit)
 }
 
 /// The same for the `bytes` of a file that is called `path`.

@@ -175,10 +175,10 @@ fn panel(Panel { title, rows }: &Panel) -> String {
                 }
                 Cell::Text(words, tone) => {
                     let lines: Vec<String> = wrap(words, indent).iter().map(|line| paint(line, *tone)).collect();
-                    (lines.join(&format!("\n{:indent$}", "")), 0)
+                    (lines.join(&format!("\n{}", " ".repeat(indent))), 0)
                 }
             };
-            _ = write!(text, "  {drawn}{:1$}", "", if column + 1 < used { widths[column] - taken } else { 0 });
+            _ = write!(text, "  {drawn}{}", " ".repeat(if column + 1 < used { widths[column] - taken } else { 0 }));
             indent += 2 + widths[column];
         }
         text.push('\n');

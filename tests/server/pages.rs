@@ -175,3 +175,17 @@ fn a_player_is_told_the_ring_of_the_ritual() {
     assert_eq!((&theirs["dice"], &theirs["chances"][0]["label"]), (&gms["dice"], &gms["chances"][0]["label"]));
     assert_ne!(theirs["chances"][0]["label"], "Theology (Void)");
 }
+
+#[test]
+fn what_is_done_to_someone_yet_to_join_is_not_told() {
+    let scenes = [
+        (include_str!("../fixtures/secret-intrigue.toml"), "curse latecomer by kitsune air"),
+        (include_str!("../fixtures/secret-war.toml"), "hide latecomer\nreveal latecomer"),
+    ];
+    for (scene, lines) in scenes {
+        let server = Server::of(scene);
+        let before = server.seat("tv").state();
+        server.gm.play(lines).ok();
+        assert_eq!(server.seat("tv").state(), before);
+    }
+}

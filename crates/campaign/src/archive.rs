@@ -11,12 +11,14 @@ use crate::{Campaign, FORMAT, Scene, moves, scenes};
 
 /// Every scene of a campaign, with its undone moves, and deleted scenes too.
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Archive {
     veilkeep_campaign: usize,
     scenes: Vec<ArchivedScene>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct ArchivedScene {
     scene: Scene,
     sources: Sources,
@@ -24,6 +26,7 @@ struct ArchivedScene {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct ArchivedMove {
     made: Move,
     snapshot: bool,

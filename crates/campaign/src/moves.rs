@@ -1,5 +1,6 @@
 //! A scene's moves: the journal that a table writes to.
 
+use json_patch::PatchOperation::{Add, Remove, Replace};
 use rusqlite::{Connection, params};
 use serde_json::Value;
 use veilkeep_engine::{Error, Game, Journal, Move, Receipt, Table};
@@ -30,6 +31,10 @@ pub(crate) fn advance(game: &mut Value, snapshot: bool, stored: Value) -> Result
         return Ok(());
     }
     let patch: json_patch::Patch = serde_json::from_value(stored)?;
+    // We write no others, and a few `copy`s of the whole game into itself would fill any memory.
+    if !patch.iter().all(|step| matches!(step, Add(_) | Remove(_) | Replace(_))) {
+        return Err(Trouble::Damaged("a move holds a change that Veilkeep does not make".into()));
+    }
     json_patch::patch(game, &patch).map_err(|why| Trouble::Damaged(why.to_string()))
 }
 

@@ -9,6 +9,7 @@ use crate::{Campaign, moves};
 
 /// One scene of a campaign.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Scene {
     #[serde(skip)]
     pub(crate) id: i64,

@@ -38,6 +38,7 @@ pub enum Weight {
 
 /// One sentence of the log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Event {
     /// The rule at work; empty for the GM's own notes and corrections.
     pub rule: Cow<'static, str>,

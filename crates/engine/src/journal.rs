@@ -7,6 +7,7 @@ use crate::{Error, Event, Game};
 
 /// One accepted command and all that came of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Move {
     /// The command as typed. Empty for move 0, the scene's opening.
     pub line: String,

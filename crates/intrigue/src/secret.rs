@@ -61,7 +61,8 @@ impl Intrigue {
     }
 
     pub(crate) fn shows_curse(&self, curse: &Curse) -> bool {
-        self.is_seen(curse.on) && self.is_seen(curse.by) && !self.is_veiled(curse.by)
+        let is_here = self.state.characters[curse.on].present || self.sheet(curse.on).player;
+        is_here && self.is_seen(curse.on) && self.is_seen(curse.by) && !self.is_veiled(curse.by)
     }
 
     /// Whether telling of this check would show that a spirit is here.

@@ -91,6 +91,9 @@ impl Screen for Intrigue {
             *names = names.iter().filter(|&spirit| is_plain(spirit)).collect();
             let sheet = &mut masked.setup_mut().sheets[who];
             (sheet.id, sheet.lore) = (handle, Default::default());
+            if !sheet.player {
+                sheet.learned.clear();
+            }
             if !self.is_seen(who) && who != viewer {
                 sheet.name = "someone unseen".into();
             }
