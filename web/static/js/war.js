@@ -83,7 +83,11 @@ function combatant(scene, token, place) {
 export function warRegions(scene) {
   const columns = (/** @type {string[]} */ names) => names.map((name) => h("span", null, name));
   return [
-    h("section.stage.battlefield", { key: "field", class: camera.large && "large", "aria-label": "The field" }, map(scene)),
+    h(
+      "section.stage.battlefield",
+      { key: "field", class: camera.large && "large", "aria-label": "The field" },
+      map(scene),
+    ),
     h(
       "section.cast.ranks",
       { key: "ranks", "aria-label": "Characters" },
