@@ -50,6 +50,10 @@ atTable("an intrigue's pages are accessible", "heron-weir", async (table) => {
   await tap(gm, "Log", "Players");
   await shows(gm, "Shared screen");
   await audit(gm);
+  await tap(gm, "Close", "Rules");
+  await gm.getByRole("searchbox").fill("entice");
+  await shows(gm, "entice.check");
+  await audit(gm);
   await tap(gm, "Close");
   await press(gm.getByRole("link", { name: "Home" }));
   await shows(gm, "The Salt Tithe");

@@ -1,7 +1,7 @@
 // Real dice, and the choices that follow a roll.
 
 import assert from "node:assert/strict";
-import { button, finishRoll, region, shows, tap, tray } from "./harness.js";
+import { button, eventually, finishRoll, region, shows, tap, tray } from "./harness.js";
 import { atTable } from "./suite.js";
 
 const useDice = (page, way) => page.getByRole("combobox", { name: "Dice" }).selectOption({ label: way });
@@ -14,7 +14,8 @@ atTable("real faces are tapped in, rerolled, kept, exploded and spent", "heron-w
   await faces(mirei, "ring die, explosive success and strife", "ring die, success");
   await tap(mirei.getByRole("group", { name: "Faces so far" }), "ring die, success");
   await faces(mirei, "ring die, blank", "ring die, blank", "skill die, blank", "skill die, success");
-  assert(await button(mirei, "Enter").isDisabled());
+  await shows(mirei, "What does skill die 3 of 3 show?");
+  assert.equal(await button(mirei, "Enter").count(), 0);
   await faces(mirei, "skill die, success and opportunity");
   await tap(mirei, "Enter", "Reroll first", /^2:/, /^4:/, "Reroll 2");
   await faces(mirei, "ring die, blank", "skill die, opportunity");
@@ -73,4 +74,57 @@ atTable("a War takes seven faces, or a net", "lamp-bridge", async (table) => {
   await useDice(tamar, "Real net");
   await tap(tamar, "Net, after Adjustments: more", "Net, after Adjustments: more", "Enter");
   assert.match(await table.log(), /Tamar Strikes at Gnaw.*2 Hits/s);
+});
+
+/** Whether a finger that lands on the middle of a control would reach it. */
+const isInReach = (control) =>
+  control.evaluate((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
+
+atTable(
+  "real dice that are under the button are brought out, and never entered unseen",
+  "heron-weir",
+  async (table) => {
+    const mirei = await table.seat("player:mirei");
+    await mirei.setViewportSize({ width: 390, height: 700 });
+    await mirei.locator(".guesses").waitFor();
+    const ways = [
+      ["Real faces", "ring die, blank", "Tap in the faces"],
+      ["Real totals", "Kept strife: more", "Enter"],
+    ];
+    for (const [way, name, submit] of ways) {
+      const control = button(mirei, name);
+      await useDice(mirei, way);
+      await eventually(async () => assert(await isInReach(control)));
+      await mirei.evaluate(() => scrollTo(0, 0));
+      assert(!(await isInReach(control)));
+      const { x, y } = await button(mirei, submit).boundingBox();
+      await mirei.touchscreen.tap(x + 20, y + 10);
+      await eventually(async () => assert(await isInReach(control)));
+    }
+    assert.doesNotMatch(await table.log(), /Mirei tries/);
+  },
+);
+
+atTable("advice leaves the roll to a table with real dice", "heron-weir", async (table) => {
+  await table.play("auto heron");
+  const mirei = await table.seat("player:mirei");
+  await useDice(mirei, "Real totals");
+  await tap(mirei, "Advice");
+  await tap(mirei.getByRole("listitem").filter({ hasText: /to succeed/ }), "Play");
+  const form = mirei.getByRole("form", { name: /as advised/ });
+  await form.waitFor();
+  assert.equal(await tray(mirei).count(), 0);
+  await tap(form, ...Array(4).fill("Kept success: more"), "Enter");
+  assert.match(await table.log(), /at TN \d: 4s/);
+});
+
+atTable("whoever has dice on the table is rolling, and has not yet acted", "heron-weir", async (table) => {
+  await table.play("daigo persuade heron = s s s s s");
+  const gm = await table.gm();
+  await shows(button(gm.locator(".cards"), /^Daigo/), "Rolling");
+  await finishRoll(gm);
+  await shows(button(gm.locator(".cards"), /^Daigo/), "Acted");
 });

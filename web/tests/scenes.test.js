@@ -31,7 +31,7 @@ atTable("an intrigue is played to its pact, through a restart and a reconnect", 
     for (const phone of [mirei, daigo])
       await shows(phone.locator(".track .score"), String((await pact()).momentum.value));
   }
-  await tap(gm, /^Settle the pact/, "Clarity", "Gentle Rains");
+  await tap(gm, /^Settle the pact/, /^Clarity: start Centered/, "Gentle Rains");
   await gm.getByRole("textbox", { name: "What the mortals must do" }).fill("Mend the weir by midsummer");
   await tap(gm.getByRole("form"), /^Settle the pact/);
   await shows(mirei.getByRole("log"), "Mend the weir by midsummer");

@@ -117,3 +117,18 @@ atTable("a phone picks a place and a Target on the map", "lamp-bridge", async (t
   await tap(tamar, "Roll");
   assert.match(await table.log(), /Tamar moves.*Tamar Strikes at Morvath/s);
 });
+
+atTable("the map fills its part of a laptop and of a phone", "lamp-bridge", async (table) => {
+  for (const page of [await table.gm(), await table.seat("player:iriel")]) {
+    const [map, field] = [page.locator(".map"), page.getByRole("region", { name: "The field" })];
+    assert.deepEqual(await map.boundingBox(), await field.boundingBox());
+  }
+});
+
+atTable("tapping the Target that was guessed keeps it", "lamp-bridge", async (table) => {
+  const gm = await table.gm();
+  await tap(gm, "Bulwark");
+  for (const name of ["Tamar", "Joren"]) await token(gm, name).click();
+  await tap(gm.getByRole("form"), "Bulwark");
+  assert.match(await table.log(), /Bulwark on Tamar and Joren/);
+});

@@ -39,7 +39,7 @@ atTable("dropped Foundry files become a balanced scene, and its first roll", nul
   ]);
   await shows(gm, /Cannot import empty.json/);
   await shows(gm, /Road Sister/);
-  await tap(gm, "Kiln Spirit is a spirit", /^Import \d/, "Add character", /^Tetsuo/, /^Suzume/);
+  await tap(gm, "Mark as a spirit: Kiln Spirit", /^Import \d/, "Add character", /^Tetsuo/, /^Suzume/);
   await pick(gm, "Where it happens", "Village");
   await tap(gm, "Propose an encounter");
   await shows(gm, /The party .* Kiln Spirit/);
@@ -132,4 +132,17 @@ atTable("a dropped scene opens with its misspelt key named, and tokens are dragg
   await tap(gm, "The file");
   await box(gm, "The file's text").fill("title = ");
   await shows(gm, /Line 1/);
+});
+
+atTable("a new scene keeps nothing of the last one that had its file name", null, async (table) => {
+  const gm = await table.gm();
+  await tap(gm, "New intrigue", /^Tetsuo/, "Propose an encounter");
+  await shows(gm, "Difficulties");
+  await tap(gm, "Play");
+  await region(gm, "Objectives").waitFor();
+  await press(gm.getByRole("link", { name: "Home" }));
+  await tap(gm, "New intrigue");
+  await shows(gm, "Add a character");
+  assert.equal(await gm.getByText("Difficulties").count(), 0);
+  assert(await button(gm, "Undo").isDisabled());
 });

@@ -1,6 +1,7 @@
 // Where moves are made: what the scene asks, and one character's actions, sheet and advice.
 
-import { app, isGm } from "./app.js";
+import { advicePanel, advisedPanel } from "./advice.js";
+import { app, changing, isGm } from "./app.js";
 import { trayPanel } from "./dice.js";
 import { h } from "./dom.js";
 import { keyOf } from "./draft.js";
@@ -8,11 +9,13 @@ import { tile } from "./figure.js";
 import { closeForm, focus, formPanel, previewOf } from "./form.js";
 import { icon } from "./icons.js";
 import { formButton, formGroups, openPanel } from "./menu.js";
-import { attempt, play } from "./moves.js";
+import { play } from "./moves.js";
 import { load, onState } from "./server.js";
+import { openViewOf } from "./sharing.js";
 import { sentence } from "./side.js";
 import { strifeLine, vitals } from "./vitals.js";
-import { bringIntoView, button, capital, meter, panels, percent, prose, tabs, whenReady } from "./widgets.js";
+import { bringIntoView, button, capital, iconButton, panels, percent, prose, tabs, tags } from "./widgets.js";
+import { create } from "./workshop/shelf.js";
 
 const RULINGS = ["Secrets", "Changes"];
 let tab = "act";
@@ -108,6 +111,7 @@ function actions(scene, desk) {
     return h("p.faint", null, scene.over ? "The scene has ended." : `${desk.name} is not in the scene.`);
   return [
     card && "stance" in card && stanceRow(of("Stance"), check, card.stance),
+    advisedPanel(),
     formGroups(main, usual),
     card &&
       "at" in card &&
@@ -148,34 +152,12 @@ function sheet({ dossier, name }) {
   return [dossier.figures.map(group), panels([dossier.facts])];
 }
 
-/** @param {Desk} desk */
-function advice({ who }) {
-  /** @param {Advice["moves"][0]} move @param {number} place */
-  const entry = ({ commands, says, chance, reason }, place) =>
-    h(
-      "li.odds",
-      null,
-      h(
-        ".grow",
-        null,
-        h("strong", null, prose(says)),
-        meter([chance], 1, "good"),
-        h("small", null, prose(capital(reason))),
-      ),
-      h("b.chance", null, percent(chance)),
-      button("Play", () => attempt(says, { lines: commands }).then((played) => played && (tab = "act")), {
-        class: place === 0 && "primary",
-      }),
-    );
-  return whenReady(load("advice", "advice", { query: { who } }), (/** @type {Advice} */ { wish, moves, stand_ins }) => [
-    h(
-      "p.faint",
-      null,
-      `The chance that ${wish}.`,
-      stand_ins && " It uses stand-ins for what the players have not learned.",
-    ),
-    h("ol.advice", null, moves.map(entry)),
-  ]);
+/** @param {Scene["view"]} view @param {Card | Token} character */
+function turnOf(view, character) {
+  if ("dice" in view && view.dice?.who === character.id) return "Rolling";
+  if (view.next !== character.id) return "acted" in character && character.acted && "Has acted";
+  if (!isGm()) return "Your turn";
+  return "at" in character ? "Active" : "Up next";
 }
 
 /** @param {Scene} scene @param {Desk} desk */
@@ -190,19 +172,17 @@ function characterPanel(scene, desk) {
   const character = scene.view.characters.find(({ id }) => id === desk.who);
   const auto = desk.forms.find((form) => form.group === "Auto");
   const isRolling = "dice" in scene.view && scene.view.dice;
-  const turn =
-    scene.view.next === desk.who
-      ? isGm()
-        ? character && "at" in character
-          ? "Active"
-          : "Up next"
-        : "Your turn"
-      : character && "acted" in character && character.acted && !isRolling && "Has acted";
+  const turn = character && !scene.over && turnOf(scene.view, character);
   /** @type {Record<string, () => Content>} */
   const bodies = {
     act: () => !isRolling && actions(scene, desk),
     sheet: () => sheet(desk),
-    advice: () => advice(desk),
+    advice: () =>
+      advicePanel(
+        scene,
+        desk,
+        changing(() => (tab = "act")),
+      ),
     rulings: () => formGroups(desk.forms.filter((form) => RULINGS.includes(form.group))),
   };
   const playTurn =
@@ -221,13 +201,33 @@ function characterPanel(scene, desk) {
       null,
       h("h2.grow", null, capital(desk.name), " ", turn && h("span.tag.accent", null, turn)),
       !isGm() && character && "stance" in character && strifeLine(character),
+      isGm() && character?.player && iconButton("seen", `See what ${desk.name} sees`, () => openViewOf(desk)),
       playTurn,
     ),
+    !isGm() &&
+      character &&
+      "stance" in character &&
+      character.marks.length > 0 &&
+      h("p.marks", null, tags(character.marks)),
     character && "at" in character && vitals(character),
     tabs("Desk", views, tab, (value) => (tab = value)),
     bodies[tab](),
   );
 }
+
+/** @param {Scene} scene */
+const whatNext = ({ rules }) =>
+  h(
+    "section.prompt",
+    { key: "next", "aria-label": "What next" },
+    h("h3", null, "The scene is over, and saved."),
+    h(
+      ".row",
+      null,
+      button("Prepare the next scene", () => create({ scene: rules }), { class: "strong" }),
+      h("a.link", { href: "#" }, "Recaps and other scenes"),
+    ),
+  );
 
 /** @param {Scene} scene */
 export function deskRegion(scene) {
@@ -249,6 +249,10 @@ export function deskRegion(scene) {
       ),
     tray && trayPanel(tray, isGm() || tray.who === scene.desk?.who),
     scene.prompts.map(promptPanel),
+    isGm() && scene.over && whatNext(scene),
+    !scene.desk &&
+      app.state?.seat.startsWith("player:") &&
+      h("p.alert", null, "Your character is not in this scene. To play another, ask the GM for their code."),
     desk ? characterPanel(scene, desk) : isGm() && !other && h("p.faint", null, "Pick a character to see their sheet."),
   );
 }

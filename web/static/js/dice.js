@@ -7,6 +7,8 @@ import { icon, SYMBOLS } from "./icons.js";
 import { attempt, play } from "./moves.js";
 import { bringIntoView, button, capital, chip, faceName, prose, stepper, symbols } from "./widgets.js";
 
+export const rollsByHand = () => preference("dice", "program") !== "program";
+
 /** @param {Die} die */
 const dieName = ({ kind, face }) => (kind === "d12" ? face : `${kind} die, ${faceName(face)}`);
 
@@ -20,6 +22,7 @@ function die(die, onclick, props = {}) {
 /** Takes one face after another, until each of `wanted` has one. @param {Handful[]} wanted @param {string[]} faces */
 function facePad(wanted, faces) {
   const next = wanted[faces.length];
+  const alike = (/** @type {Handful[]} */ dice) => dice.filter(({ kind }) => kind === next.kind).length;
   const slot = (/** @type {Handful} */ { kind }, /** @type {number} */ place) =>
     place < faces.length
       ? die({ kind, face: faces[place] }, () => (faces.length = place), { title: "Take back" })
@@ -32,7 +35,7 @@ function facePad(wanted, faces) {
       h(
         "span.label",
         null,
-        `What does ${next.kind === "d12" ? "" : `${next.kind} `}die ${faces.length + 1} of ${wanted.length} show?`,
+        `What does ${next.kind === "d12" ? "" : `${next.kind} `}die ${alike(wanted.slice(0, faces.length + 1))} of ${alike(wanted)} show?`,
       ),
     next &&
       h(
@@ -41,6 +44,14 @@ function facePad(wanted, faces) {
         next.faces.map((face) => die({ kind: next.kind, face }, () => faces.push(face))),
       ),
   );
+}
+
+/** Scrolls to a form's real dice if they are hidden under its button, and tells whether they were. @param {Element} form */
+export function uncoverDice(form) {
+  const [pad, submit] = [".pad", ".submit"].map((part) => form.querySelector(part)?.getBoundingClientRect());
+  const isCovered = Boolean(pad && submit && pad.bottom > submit.top + 8);
+  if (isCovered) form.scrollIntoView({ block: "end" });
+  return isCovered;
 }
 
 /**
@@ -57,9 +68,15 @@ export function realDice({ faces, totals }, handfuls) {
     ["faces", "Real faces"],
     ["totals", isNet ? "Real net" : "Real totals"],
   ];
+  /** @param {Event} event */
+  const onchange = (event) => {
+    prefer("dice", typed(event));
+    const form = /** @type {Element} */ (event.target).closest("form");
+    requestAnimationFrame(() => form && uncoverDice(form));
+  };
   const picker = h(
     "select",
-    { "aria-label": "Dice", value: way, onchange: (/** @type {Event} */ event) => prefer("dice", typed(event)) },
+    { "aria-label": "Dice", value: way, onchange },
     ways.map(([value, label]) => h("option", { value }, label)),
   );
   const wanted = handfuls.flatMap((handful) => Array(handful.count).fill(handful));
@@ -83,7 +100,7 @@ export function realDice({ faces, totals }, handfuls) {
     return h(".ask.number", null, h("span.label", null, letter && icon(letter), " ", label), control);
   };
   const result = letters.map((letter, place) => `${totals[place]?.trim() || 0}${letter}`).join(" ");
-  return { way: picker, controls: letters.map(total), result: ` = ${result}` };
+  return { way: picker, controls: h(".pad", null, letters.map(total)), result: ` = ${result}` };
 }
 
 /** What has been tapped on the roll that `of` describes. */

@@ -33,9 +33,10 @@ export const answer = (form, ask, values) => draftOf(form).answers.set(ask.label
 export function toggle(form, ask, value) {
   const picked = answerTo(form, ask);
   const others = picked.filter((other) => other !== value);
-  if (picked.includes(value)) answer(form, ask, ask.kind === "one" && !ask.optional ? picked : others);
-  // The first tap replaces the guess that a form starts with, and later ones add to it.
-  else answer(form, ask, ask.kind === "many" && draftOf(form).answers.has(ask.label) ? [...others, value] : [value]);
+  // The first tap replaces or confirms the guess that a form starts with, and later ones add to it.
+  const isFirst = !draftOf(form).answers.has(ask.label);
+  if (picked.includes(value) && (ask.optional || (ask.kind === "many" && !isFirst))) answer(form, ask, others);
+  else answer(form, ask, ask.kind === "many" && !isFirst ? [...others, value] : [value]);
 }
 
 /** An answer as a command takes it. @param {Ask} ask @param {string[]} values */

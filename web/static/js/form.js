@@ -1,7 +1,7 @@
 // The forms that the games describe: their buttons, their blanks, and what the move would do.
 
-import { app, changing, isGm, preference, redraw } from "./app.js";
-import { realDice } from "./dice.js";
+import { app, changing, isGm, redraw } from "./app.js";
+import { realDice, rollsByHand, uncoverDice } from "./dice.js";
 import { h, typed } from "./dom.js";
 import { answer, answerTo, discard, draftOf, keyOf, orderOf, toggle } from "./draft.js";
 import { figureButton } from "./figure.js";
@@ -140,7 +140,7 @@ function odds({ chances, guesses }) {
         h(
           "small",
           null,
-          note || (chance === null && "Their numbers are hidden."),
+          note || (chance === null && "The chance of that rests on hidden numbers."),
           guesses.length > 0 && ". The TN is hidden:",
         ),
       ),
@@ -173,7 +173,13 @@ export function formPanel(form, lead) {
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
+    const panel = /** @type {Element} */ (event.target);
+    const isUntouched = draft.faces.length + draft.totals.length === 0;
+    // Totals start at nothing, which must not be entered unseen.
+    if ((!ready || isUntouched) && uncoverDice(panel)) return;
+    const face = panel.querySelector(".pad > :last-child button");
     if (ready) send(ready);
+    else if (face instanceof HTMLElement) face.focus();
   };
   const blank = (/** @type {Ask} */ ask) =>
     h(
@@ -182,7 +188,8 @@ export function formPanel(form, lead) {
       h("span.label", null, ask.label),
       control(form, ask),
     );
-  const verb = !form.rolls ? form.label : preference("dice", "program") === "program" ? "Roll" : "Enter";
+  const verb = !form.rolls ? form.label : rollsByHand() ? "Enter" : "Roll";
+  const lacksFaces = Boolean(order && !ready);
   // A warning may be that the form's last command, such as beginning after upkeep, has to wait.
   const despite = order?.if_able ? "Make these changes" : `${verb} anyway`;
   const outlook = preview?.outlook ?? null;
@@ -218,9 +225,13 @@ export function formPanel(form, lead) {
       ready && refusal?.waivable && isGm()
         ? button("Waive the rule", () => send(waived(ready)), { class: "grow waive" })
         : h(
-            "button.primary.grow",
-            { "data-key": "p", disabled: !ready || Boolean(preview?.refusal && isGm()) },
-            preview?.warnings.length ? despite : verb,
+            "button.grow",
+            {
+              class: lacksFaces ? "strong" : "primary",
+              "data-key": "p",
+              disabled: !order || Boolean(preview?.refusal && isGm()),
+            },
+            lacksFaces ? "Tap in the faces" : preview?.warnings.length ? despite : verb,
           ),
       dice?.way,
       hasRare &&

@@ -67,7 +67,9 @@ function trackRow(track, place) {
 function cardPanel(scene, card, place) {
   const { id } = card;
   const picked = deskOwner(scene) === id;
-  const turn = card.acted ? [icon("done"), "Acted"] : scene.view.next === id ? "Up next" : "To act";
+  const isRolling = scene.view.dice?.who === id;
+  const acted = card.acted && !isRolling;
+  const turn = acted ? [icon("done"), "Acted"] : isRolling ? "Rolling" : scene.view.next === id ? "Up next" : "To act";
   const head = [
     h("span.medal", { class: card.stance }, icon(card.stance)),
     h(
@@ -87,7 +89,7 @@ function cardPanel(scene, card, place) {
   const key = place < 9 ? place + 1 : null;
   return h(
     "li.card",
-    { key: id, class: [card.acted && "acted", card.spirit && "spirit", picked && "picked"] },
+    { key: id, class: [acted && "acted", card.spirit && "spirit", picked && "picked"] },
     isGm()
       ? button(head, () => select(id), { class: "head", "aria-pressed": picked, "data-key": key })
       : h(".head", null, head),

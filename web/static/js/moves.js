@@ -2,6 +2,7 @@
 
 import { app, closeDialog, isGm, notify, openDialog, redraw } from "./app.js";
 import { h } from "./dom.js";
+import { explainRule } from "./rules.js";
 import { call, Failure, onState } from "./server.js";
 import { button, prose } from "./widgets.js";
 
@@ -71,17 +72,6 @@ export const play = (order) => exclusively(() => send(order, app.state?.revision
 
 /** @param {Order} order @returns {Order} */
 export const waived = (order) => ({ ...order, lines: order.lines.map((line) => `waive ${line}`) });
-
-/** @param {string} rule */
-export async function explainRule(rule) {
-  const { panels } = await call("ask", { body: { line: `rules ${rule}` } });
-  const passages = /** @type {Panel} */ (panels[0]).rows.map((row) =>
-    row.map((cell) => "text" in cell && cell.text[0]),
-  );
-  openDialog(`The rule ${rule}`, () =>
-    passages.map(([source, text]) => h("p", null, h("span.tag", null, source), " ", text)),
-  );
-}
 
 /** @param {Problem} problem */
 export function refusalNote({ plain, message, rule }) {

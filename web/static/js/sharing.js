@@ -4,7 +4,7 @@ import { app, changing, openDialog } from "./app.js";
 import { h, typed } from "./dom.js";
 import { exclusively } from "./moves.js";
 import { call, load, reload } from "./server.js";
-import { button, whenReady } from "./widgets.js";
+import { button, panels, whenReady } from "./widgets.js";
 
 let address = "";
 
@@ -15,6 +15,9 @@ const change = (body) =>
     if (body.revoke === "gm") location.replace(path + location.hash);
     else reload("seats");
   });
+
+/** @param {string} path @param {string} label @param {Props} [props] */
+const screenLink = (path, label, props) => h("a.link", { href: `${path}#table`, target: "_blank", ...props }, label);
 
 /** @param {Seats["seats"][0]} seat @param {boolean} sharing */
 function seatCard({ seat, name, link, path, qr, screens }, sharing) {
@@ -36,7 +39,7 @@ function seatCard({ seat, name, link, path, qr, screens }, sharing) {
     h(
       ".row",
       null,
-      h("a.link", { href: `${path}#table`, target: "_blank", "aria-label": `Open here: ${name}` }, "Open here"),
+      screenLink(path, "Open here", { "aria-label": `Open here: ${name}` }),
       button("New code", () => change({ revoke: seat }), {
         class: "link",
         "aria-label": `New code for ${name}`,
@@ -98,4 +101,19 @@ export function openSharing() {
   openDialog("Seats at the table", body, true);
   // Nothing is pushed when a phone joins.
   const timer = setInterval(() => (app.dialog?.body === body ? reload("seats") : clearInterval(timer)), 2000);
+}
+
+/** The board as one player has it, and a way to their whole screen. @param {Desk} desk */
+export function openViewOf({ who, name }) {
+  const link = (/** @type {Seats} */ { seats }) =>
+    seats
+      .filter(({ seat }) => seat === `player:${who}`)
+      .map(({ path }) => screenLink(path, "Open their screen in a new tab"));
+  const body = () => [
+    whenReady(load("view", "ask", { body: { line: `view ${who}` } }), (/** @type {{ panels: Panel[] }} */ answer) =>
+      panels(answer.panels),
+    ),
+    h(".row", null, whenReady(load("seats", "seats", { query: { address } }), link)),
+  ];
+  openDialog(`What ${name} sees`, body, true);
 }

@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { intrigueRegions } from "./intrigue.js";
 import { play } from "./moves.js";
+import { openRules } from "./rules.js";
 import { openSharing } from "./sharing.js";
 import { sideRegion } from "./side.js";
 import { warRegions } from "./war.js";
@@ -19,6 +20,7 @@ const SHORTCUTS = [
   ["U, R", "Undo and redo. Ctrl+Z and Ctrl+Shift+Z work too"],
   ["S, V", "The sheet, and advice"],
   ["L, F", "The log, and the forecast"],
+  ["B", "The rules, to browse or search"],
   ["M", "The map's ruler"],
   ["/", "The command bar, where Tab completes a word"],
   ["Arrows", "On a token, plan a move. Page Up and Page Down change its height, and Enter makes it"],
@@ -59,6 +61,11 @@ function bar({ title, view, gm }) {
       historyButton("undo", "Undo", gm.undo),
       historyButton("redo", "Redo", gm.redo),
       button([icon("share"), h("span", null, "Players")], openSharing, { class: "bare" }),
+      button([icon("rules"), h("span", null, "Rules")], openRules, {
+        class: "bare rulebook",
+        "aria-label": "Rules",
+        "data-key": "b",
+      }),
     ],
     themeButton(),
     gm && iconButton("help", "Keyboard shortcuts", showShortcuts, { "data-key": "?", class: "bare keyboard" }),

@@ -14,6 +14,20 @@ fn ask_ring() -> Ask {
     Ask::one("Ring", Choice::all::<Ring>())
 }
 
+/// Players choose a boon on the spot, so each says what it is for.
+fn boon_choice(&boon: &Boon) -> Choice {
+    let gives = match boon {
+        Boon::Clarity => "start Centered",
+        Boon::Courage => "start Emboldened",
+        Boon::EnergeticRecovery => "less strife and fatigue",
+        Boon::Permanence => "rerolls against the Otherworldly",
+        Boon::Purity => "rerolls against the Tainted",
+        Boon::Restoration => "rerolls when healing",
+        Boon::SkillfulHands => "rerolls on Artisan checks",
+    };
+    Choice::new(boon.word(), format!("{}: {gives}", boon.title()))
+}
+
 /// Each member, to be switched to the state that it is not in.
 fn toggles<K: Keyword>(has: impl Fn(K) -> bool) -> impl Iterator<Item = Choice> {
     K::ALL.iter().map(move |&member| match has(member) {
@@ -32,7 +46,10 @@ impl Intrigue {
         let asks = [
             clause("terms", Ask::text("What the mortals must do").optional().at(&pact.terms)),
             clause("domain", Ask::text("Its domain").optional().at(&pact.domain)),
-            clause("boon", Ask::one("Boon", Choice::all::<Boon>()).optional().at(pact.boon.map_or("", Boon::word))),
+            clause(
+                "boon",
+                Ask::one("Boon", Boon::ALL.iter().map(boon_choice)).optional().at(pact.boon.map_or("", Boon::word)),
+            ),
             clause("narrative", Ask::one("Narrative boon", Choice::all::<NarrativeBoon>()).optional()),
             clause("narrative", Ask::text("Or one of the table's own").rare()),
         ];
@@ -55,12 +72,14 @@ impl Intrigue {
         let (key, objective) = (&self.brief(id).id, self.objective(id));
         let reveal = match (objective.revealed || self.is_shown(id), objective.difficulty_revealed) {
             (false, _) => Some(Form::new("Reveal", format!("reveal {key}"))),
-            (true, false) => Some(Form::new("Reveal difficulty", format!("reveal {key} difficulty"))),
+            (true, false) if objective.is_open() => {
+                Some(Form::new("Reveal difficulty", format!("reveal {key} difficulty")))
+            }
             _ => None,
         };
         let has_formula = self.brief(id).difficulty.is_some() && self.brief(id).kind != Kind::Custom;
         let formula = has_formula.then(|| Form::new("Use the formula", format!("set {key} difficulty formula")));
-        reveal.into_iter().chain(formula).filter(|_| objective.is_open()).collect()
+        reveal.into_iter().chain(formula.filter(|_| objective.is_open())).collect()
     }
 
     pub(super) fn forms_about(&self, who: Who) -> Vec<Form> {

@@ -19,6 +19,7 @@ impl Intrigue {
         }
         let last = self.state.last_check.as_ref().filter(|last| last.unspent > 0 && runs(last.check.who));
         let mut prompts = Vec::from_iter(last.map(|last| self.ask_spends(last, gm)));
+        let mut loose_ends = if gm { self.loose_ends() } else { Vec::new() };
         match self.state.phase {
             Phase::Commune => {
                 let able = self.present().filter(|&who| runs(who) && !self.sheet(who).is_spirit());
@@ -37,6 +38,7 @@ impl Intrigue {
                 );
             }
             Phase::Acting if gm && !self.objectives().any(|id| self.objective(id).is_open()) => {
+                prompts.append(&mut loose_ends);
                 prompts.push(Prompt::optional("No objective is open.", [Form::new("End the scene", "end scene")]));
             }
             Phase::Acting if gm && self.next_up().is_none() => {
@@ -44,9 +46,7 @@ impl Intrigue {
             }
             _ => {}
         }
-        if gm {
-            prompts.extend(self.loose_ends());
-        }
+        prompts.append(&mut loose_ends);
         prompts
     }
 

@@ -8,7 +8,7 @@ import { button, capital, chip, prose } from "../widgets.js";
 import { options } from "./controls.js";
 import { INTRIGUE } from "./entries.js";
 import { adopt, editor, save } from "./file.js";
-import { editedFile, goEdit } from "./shelf.js";
+import { editedFile, goEdit, goEditNew } from "./shelf.js";
 
 /** A file with more characters than this is a library, of which nobody wants all. */
 const A_PARTY = 12;
@@ -25,10 +25,10 @@ function rowOf(row) {
       ".row",
       null,
       chip(row.name, row.taking, () => (row.taking = !row.taking)),
-      h("small.grow", null, row.player ? "A player's character" : "An NPC"),
+      h("small.grow", null, row.player ? "A player's character" : row.spirit ? "A spirit" : "A mortal NPC"),
       !row.player &&
-        chip("A spirit", row.spirit, () => Object.assign(row, { spirit: !row.spirit, taking: true }), {
-          "aria-label": `${row.name} is a spirit`,
+        chip("Mark as a spirit", row.spirit, () => Object.assign(row, { spirit: !row.spirit, taking: true }), {
+          "aria-label": `Mark as a spirit: ${row.name}`,
         }),
     ),
     h("small", null, `Read from ${row.from.name}: ${row.taken}.`),
@@ -55,9 +55,9 @@ async function take(rows, target) {
     counts.added += answer.added.length;
     counts.updated += answer.updated.length;
   }
-  if (editor.file === file) adopt(sheet);
+  if (target && editor.file === file) adopt(sheet);
   closeDialog();
-  goEdit(file);
+  (target ? goEdit : goEditNew)(file);
   const said = Object.entries(counts).filter(([, count]) => count > 0);
   const told = said.map(([verb, count]) => `${verb} ${count} ${count === 1 ? "character" : "characters"}`);
   notify(`${capital(told.join(" and "))}.`, false);
@@ -124,7 +124,7 @@ const receive = (files) =>
       const request = { query: { name: from.name }, body: from };
       try {
         if (/\.toml$/i.test(from.name)) {
-          goEdit((await call("workshop/upload", request)).file);
+          goEditNew((await call("workshop/upload", request)).file);
           continue;
         }
         /** @type {{ characters: Imported[], skipped: string[] }} */

@@ -220,7 +220,7 @@ export function entryPane(sheet, section, id) {
       button(overwrites ? "Go back to the pack's" : "Remove", remove),
     ),
     faultNotes(path, false),
-    tableFields(path, resolved(entryShape(sheet.schema?.properties?.[section] ?? {}) ?? {})),
     knownBy(sheet, section, id),
+    tableFields(path, resolved(entryShape(sheet.schema?.properties?.[section] ?? {}) ?? {})),
   ];
 }

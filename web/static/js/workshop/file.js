@@ -84,6 +84,12 @@ export function adopt(sheet) {
 /** @param {string} file @returns {Promise<Sheet>} */
 const fetchSheet = (file) => call("workshop/file", { query: { file } });
 
+/** Lets go of the open file, since a new one can have the name that it had before it was played or deleted. */
+export function closeFile() {
+  save();
+  editor = blank();
+}
+
 /** Opens a file, or reads the open one again. @param {string} file */
 export function openFile(file) {
   if (editor.file !== file) {

@@ -6,6 +6,7 @@ import { call, load } from "../server.js";
 import { button } from "../widgets.js";
 import { menu, options } from "./controls.js";
 import { chooseFiles } from "./drop.js";
+import { closeFile } from "./file.js";
 
 const EDITING = "#edit/";
 
@@ -21,8 +22,14 @@ const addressOf = (file) => EDITING + encodeURIComponent(file);
 /** @param {string} file */
 export const goEdit = (file) => location.assign(addressOf(file));
 
+/** @param {string} file */
+export function goEditNew(file) {
+  closeFile();
+  goEdit(file);
+}
+
 /** @param {Record<string, string>} body */
-export const create = (body) => exclusively(async () => goEdit((await call("workshop", { body })).file));
+export const create = (body) => exclusively(async () => goEditNew((await call("workshop", { body })).file));
 
 /** @param {Home} home */
 export function preparedShelf({ games, examples }) {
