@@ -30,7 +30,8 @@ fn plain_text(rule: &RuleText) -> String {
     rule.passages.iter().map(|passage| passage.1).collect::<Vec<_>>().join(" ")
 }
 
-/// The rule with this id; failing that, those with the words in their id or game; failing that, in their text.
+/// The rule with this id; failing that, those with the words in their id or game; failing that, in their text,
+/// together or else in any order.
 fn search<'a>(books: &'a [Book], query: Option<&str>) -> Result<Vec<(&'a Book, &'static RuleText)>, Error> {
     let all = books.iter().flat_map(|book| book.rules.iter().map(move |rule| (book, rule)));
     let Some(query) = query else { return Ok(all.collect()) };
@@ -40,6 +41,7 @@ fn search<'a>(books: &'a [Book], query: Option<&str>) -> Result<Vec<(&'a Book, &
             same(rule.id, query),
             rule.id.contains(&wanted) || book.id == wanted,
             fold(&plain_text(rule)).contains(&wanted),
+            wanted.split('-').all(|word| fold(&plain_text(rule)).contains(word)),
         ];
         tests.iter().position(|&passed| passed)
     };

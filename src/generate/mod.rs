@@ -149,12 +149,7 @@ impl Search<'_> {
         } else {
             String::new()
         };
-        let summary = format!(
-            "{} The party's chance is {}, usually decided in {}.{shortfall}",
-            plot.premise(),
-            percent(chance),
-            forecast.usual_length()
-        );
+        let summary = format!("{} The party's chance is about {:.0}%.{shortfall}", plot.premise(), 100.0 * chance);
         Ok(Proposal { text: self.draft.write(plot, &omens), chance, summary })
     }
 }

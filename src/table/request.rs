@@ -61,7 +61,7 @@ pub fn read<G: Playable>(table: &Table<G>, words: &mut Words<'_>) -> Result<Requ
     // A character may be called `log`, so a line that is a whole command of the game's is one.
     let is_command = words.clone().choose(table.game().cast()).is_some() && table.parse(&mut words.clone()).is_ok();
     let alias = |word: &str| {
-        let aliases = [("exit", Own::Quit), ("?", Own::Help)];
+        let aliases = [("exit", Own::Quit), ("?", Own::Help), ("status", Own::Board)];
         aliases.into_iter().find(|alias| alias.0.eq_ignore_ascii_case(word)).map(|alias| alias.1)
     };
     let request = match (!is_command).then(|| words.keyword().or_else(|| words.read(alias))).flatten() {

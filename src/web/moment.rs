@@ -224,10 +224,12 @@ impl<G: Screen> Questions for Moment<G> {
 
 /// Commands as the log would begin to tell of them.
 fn in_words<G: Screen>(game: &G, lines: &[String]) -> String {
-    let mut game = game.clone();
+    let (buttons, mut game) = (game.scene_forms(), game.clone());
     let opening = |line: &String| {
         let said = rehearse(&mut game, line).ok().and_then(|tried| tried.events.into_iter().next());
-        said.map_or_else(|| line.clone(), |event| event.text)
+        // The log tells of ending a turn only by what begins next.
+        let label = buttons.iter().find(|form| form.line == *line).map(|form| format!("{}.", form.label));
+        label.or(said.map(|event| event.text)).unwrap_or_else(|| line.clone())
     };
     lines.iter().map(opening).collect::<Vec<_>>().join(" ")
 }

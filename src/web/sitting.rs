@@ -5,7 +5,8 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use veilkeep_campaign::{Campaign, Scene};
 use veilkeep_engine::{
-    Ask, Cell, Error, Form, Move, Panel, Prompt, Receipt, Screen, Seat, Table, Tone, Weight, Words, same, strip_comment,
+    Ask, Cell, Error, Event, Form, Move, Panel, Prompt, Receipt, Screen, Seat, Table, Tone, Weight, Words, same,
+    strip_comment,
 };
 use veilkeep_forecast::Options;
 
@@ -78,8 +79,8 @@ fn raw(value: &impl Serialize) -> Box<RawValue> {
 
 /// The first thing that a move did, to label undo and redo with.
 fn gist(made: &Move) -> &str {
-    let first = made.events.iter().find(|event| event.weight != Weight::Detail).or(made.events.first());
-    first.filter(|event| event.weight != Weight::Heading).map_or(&made.line, |event| &event.text)
+    let is_telling = |event: &&Event| !matches!(event.weight, Weight::Detail | Weight::Heading | Weight::Lesson);
+    made.events.iter().find(is_telling).or(made.events.first()).map_or(&made.line, |event| &event.text)
 }
 
 fn watching() -> Failure {

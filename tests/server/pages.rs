@@ -189,3 +189,13 @@ fn what_is_done_to_someone_yet_to_join_is_not_told() {
         assert_eq!(server.seat("tv").state(), before);
     }
 }
+
+#[test]
+fn players_learn_who_won_a_war_when_it_ends() {
+    let server = Server::start("lamp-bridge");
+    let is_told = || server.seat("tv").log().contains(&"The holy side holds the field.".into());
+    server.gm.play("morvath leave\ngnaw leave\nhush leave").ok();
+    assert!(!is_told());
+    server.gm.play("end scene").ok();
+    assert!(is_told());
+}

@@ -30,7 +30,6 @@ atTable("only the GM can have advice use the secrets", "heron-weir", async (tabl
 
 atTable("advice says when there is no move to weigh", "heron-weir", async (table) => {
   await table.play("mirei pass");
-  table.forgive(/status of 400/);
   const mirei = await table.seat("player:mirei");
   await tap(mirei, "Advice");
   await shows(mirei, "Mirei has no move to weigh right now.");

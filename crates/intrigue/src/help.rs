@@ -6,7 +6,7 @@ veilkeep_engine::help! {
             => "Takes a stance, before acting."
             e.g. "sayo stance void"
         "WHO persuade TARGET... [SKILL]"
-            => "Persuades, with their best Social skill unless one is named."
+            => "Persuades, with their best Social skill unless one is named. With real dice, end with `= 3s 1o`."
             e.g. "daigo persuade heron command"
         "WHO entice SPIRIT ITEM"
             => "Offers a spirit an item."

@@ -146,7 +146,7 @@ impl Game for Intrigue {
     }
 
     fn profile(&self, who: Who) -> Panel {
-        self.lay_out_sheet(who)
+        self.lay_out_sheet(who, true)
     }
 
     fn lasting(&self, who: Who) -> Vec<String> {

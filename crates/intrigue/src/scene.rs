@@ -129,8 +129,7 @@ impl Intrigue {
             cx,
             rule::SCENE_COMPLICATIONS,
             false,
-            "Their objective is `{}`: {}, at difficulty {}.",
-            self.brief(id).id,
+            "Their objective: {}, at difficulty {}.",
             self.label(id),
             complication.difficulty
         );

@@ -127,6 +127,8 @@ impl War {
 
     fn end_scene(&mut self, cx: &mut impl Context) -> Ruling {
         self.clear_the_air(cx)?;
+        // Until now the players could not be sure that no enemy was hiding.
+        self.announce_victor(true, cx);
         tell!(cx, Heading(""), true, "The War ends");
         self.state.phase = Phase::Over;
         self.state.holds.clear();

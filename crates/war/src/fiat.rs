@@ -182,7 +182,7 @@ impl War {
         let mut place = 0..;
         let turn = self.state.turn;
         self.state.schedule.retain(|activation| place.next() <= Some(turn) || activation.who != who);
-        self.announce_victor(cx);
+        self.announce_victor(false, cx);
         if was_active {
             self.end_activation(cx);
         }

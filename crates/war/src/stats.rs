@@ -92,13 +92,13 @@ impl War {
             || if status == crate::state::Status::Normal { format!("no longer {before}") } else { status.title() };
         tell!(cx, Outcome(rule), self.is_seen(who), "{} is {}.", self.name(who), now());
         if defeated {
-            self.announce_victor(cx);
+            self.announce_victor(false, cx);
         }
     }
 
-    pub(crate) fn announce_victor<C: Context>(&self, cx: &mut C) {
+    pub(crate) fn announce_victor<C: Context>(&self, to_all: bool, cx: &mut C) {
         if let Some(side) = C::LIVE.then(|| self.victor()).flatten() {
-            tell!(cx, Outcome(rule::STATUS_DEFEATED), false, "The {} side holds the field.", side.word());
+            tell!(cx, Outcome(rule::STATUS_DEFEATED), to_all, "The {} side holds the field.", side.word());
         }
     }
 

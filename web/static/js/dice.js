@@ -193,7 +193,11 @@ function bonusChoice(tray) {
     );
   const faces = (/** @type {string} */ kind) =>
     handfulOf(tray, kind).faces.map((face) =>
-      die({ kind, face }, () => play({ lines: [choose(tray, `bonus ${kind} = ${face}`)] })),
+      die({ kind, face }, () => {
+        // A blank leaves nothing to choose.
+        const steps = [`bonus ${kind} = ${face}`, ...(face === "blank" ? ["drop"] : [])];
+        return play({ lines: steps.map((words) => choose(tray, words)) });
+      }),
     );
   return tray.owed.map((kind) => [
     h("span.label", null, `What does the bonus ${kind} die show?`),

@@ -1,10 +1,9 @@
 // The GM's look ahead: the party's chance through the scene, how it may end, and what would change that.
 
-import { changing } from "./app.js";
-import { h, typed } from "./dom.js";
+import { h } from "./dom.js";
 import { play } from "./moves.js";
 import { load, reload } from "./server.js";
-import { button, capital, meter, percent, whenReady } from "./widgets.js";
+import { button, capital, chanceSlider, meter, percent, whenReady } from "./widgets.js";
 
 const [WIDTH, HEIGHT, LEFT, FOOT] = [320, 150, 34, 20];
 let wanted = 65;
@@ -91,7 +90,7 @@ function balancer() {
     asked = 0;
     play({ lines });
   };
-  const oninput = changing((/** @type {Event} */ event) => (wanted = Number(typed(event))));
+
   return h(
     ".group",
     null,
@@ -99,15 +98,7 @@ function balancer() {
     h(
       ".slider",
       null,
-      h("input", {
-        type: "range",
-        min: 5,
-        max: 95,
-        step: 5,
-        value: String(wanted),
-        "aria-label": "Wanted chance",
-        oninput,
-      }),
+      chanceSlider(wanted, (value) => (wanted = value)),
       button(`Aim for ${wanted}%`, () => (asked = wanted)),
     ),
     asked === wanted &&

@@ -123,3 +123,17 @@ export function whenReady({ value, failure }, show) {
   if (value !== undefined) return show(value);
   return h("p.faint", { role: "status" }, failure ? prose(failure.message) : "Working it out…");
 }
+
+/** The party's chance to aim for, in percent. @param {number} wanted @param {(wanted: number) => unknown} set */
+export function chanceSlider(wanted, set) {
+  const oninput = changing((/** @type {Event} */ event) => set(Number(typed(event))));
+  return h("input", {
+    type: "range",
+    min: 5,
+    max: 95,
+    step: 5,
+    value: String(wanted),
+    "aria-label": "Wanted chance",
+    oninput,
+  });
+}

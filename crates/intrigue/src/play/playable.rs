@@ -216,7 +216,7 @@ impl Playable for Intrigue {
 
     fn wish(&self, who: Who) -> String {
         self.ambition(who).map_or("nothing, with no objective".into(), |id| {
-            format!("“{}” completes, and no rival's does sooner", self.label(id))
+            format!("“{}” completes no later than any rival objective", self.label(id))
         })
     }
 

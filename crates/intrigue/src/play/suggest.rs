@@ -114,7 +114,13 @@ impl Intrigue {
                 );
                 let prospect = outcomes.at(check.tn);
                 let mut line = format!("{id} {verb}{}", if void_point { " void-point" } else { "" });
-                let mut reason = format!("TN {}, {} to succeed", check.tn, percent(prospect.success.into()));
+                let mut reason = format!(
+                    "{} ({}) at TN {}, {} to succeed",
+                    check.skill,
+                    check.ring,
+                    check.tn,
+                    percent(prospect.success.into())
+                );
                 if aimed {
                     line += &format!(" spend {spend}");
                     reason +=

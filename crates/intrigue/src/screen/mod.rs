@@ -66,7 +66,7 @@ impl Screen for Intrigue {
     }
 
     fn dossier(&self, who: Who, masked: Option<&Self>) -> Dossier {
-        let (mut facts, gm) = (masked.unwrap_or(self).profile(who), masked.is_none());
+        let (mut facts, gm) = (masked.unwrap_or(self).lay_out_sheet(who, false), masked.is_none());
         // The first rows repeat the figures.
         facts.rows.retain(|row| !view::FIGURED.iter().any(|&label| row[0] == Cell::faint(label)));
         let names = self.true_names_known_to(who).filter(|_| !gm);

@@ -1,6 +1,6 @@
 //! The board, and a character's sheet.
 
-use veilkeep_engine::{Board, Cell, Keyword, Panel, Seat, Tone, Who, count, same};
+use veilkeep_engine::{Board, Cell, Keyword, Panel, Seat, Tone, Who, capital, count, same};
 
 use crate::Intrigue;
 use crate::modifier::Change;
@@ -105,7 +105,7 @@ impl Intrigue {
         flags.chain(character.conditions.iter().map(Keyword::title)).collect()
     }
 
-    fn item_phrase(&self, place: usize) -> String {
+    fn item_phrase(&self, place: usize, by_id: bool) -> String {
         let (item, label) = (&self.state.items[place], &self.setup.labels[place]);
         let details = [
             item.rarity.map(|rarity| format!("rarity {rarity}")),
@@ -117,7 +117,8 @@ impl Intrigue {
             (!label.invocation.is_empty()).then(|| label.invocation.clone()),
         ];
         let details: Vec<String> = details.into_iter().flatten().collect();
-        if details.is_empty() { label.id.clone() } else { format!("{} ({})", label.id, details.join(", ")) }
+        let called = if by_id { &label.id } else { &label.name };
+        if details.is_empty() { called.clone() } else { format!("{called} ({})", details.join(", ")) }
     }
 
     pub(crate) fn bonds_of(&self, who: Who) -> Vec<(&'static str, String)> {
@@ -139,7 +140,7 @@ impl Intrigue {
         pacts
             .map(pact)
             .chain(curses.map(|curse| ("Curses", format!("the {}", self.curse_name(curse)))))
-            .chain(vessels.map(|item| ("Talismans and vessels", self.item_phrase(item))))
+            .chain(vessels.map(|item| ("Talismans and vessels", self.item_phrase(item, false))))
             .collect()
     }
 
@@ -169,8 +170,15 @@ impl Intrigue {
         phrases
     }
 
-    pub(crate) fn lay_out_sheet(&self, who: Who) -> Panel {
+    /// Someone who types commands needs things `by_id`, and a screen by name.
+    pub(crate) fn lay_out_sheet(&self, who: Who, by_id: bool) -> Panel {
         let sheet = self.sheet(who);
+        let called = |id: &String| if by_id { id.clone() } else { capital(&id.replace('-', " ")) };
+        let technique = |id: &String| {
+            let defined = self.setup.techniques.iter().map(|technique| (&technique.id, &technique.name));
+            let mut named = defined.chain(sheet.learned.iter().map(|learned| (&learned.id, &learned.name)));
+            named.find(|(other, _)| !by_id && same(other, id)).map_or_else(|| called(id), |(_, name)| name.clone())
+        };
         let join = |parts: Vec<String>| parts.join(", ");
         let groups =
             SkillGroup::ALL.iter().filter_map(|&group| Some(format!("{group} {}", sheet.groups[group as usize]?)));
@@ -183,6 +191,7 @@ impl Intrigue {
         let modifiers =
             self.state.modifiers.iter().filter(|modifier| modifier.who == who).map(|modifier| self.describe(modifier));
         let favour = |id: &String| match self.setup.offering(id) {
+            Some(offering) if !by_id => format!("{} (rarity {})", offering.name, offering.rarity),
             Some(offering) => format!("{} ({id}, rarity {})", offering.name, offering.rarity),
             None => id.clone(),
         };
@@ -214,7 +223,10 @@ impl Intrigue {
                         .collect(),
                 ),
             ),
-            ("Traits", join(sheet.traits.iter().map(|(id, kind)| format!("{id} ({})", kind.word())).collect())),
+            (
+                "Traits",
+                join(sheet.traits.iter().map(|(id, kind)| format!("{} ({})", called(id), kind.word())).collect()),
+            ),
             (
                 "Techniques",
                 join(
@@ -222,11 +234,11 @@ impl Intrigue {
                         .way_of_names
                         .then(|| "the Way of Names".into())
                         .into_iter()
-                        .chain(sheet.technique_ids().cloned())
+                        .chain(sheet.technique_ids().map(technique))
                         .collect(),
                 ),
             ),
-            ("Items", join(self.held_by(who).map(|item| self.item_phrase(item)).collect())),
+            ("Items", join(self.held_by(who).map(|item| self.item_phrase(item, by_id)).collect())),
             ("Now", join(self.marks(who, true).into_iter().chain(modifiers).collect())),
             ("Lasting", self.what_lasts(who).join("; ")),
             ("Wish", sheet.lore.wish.clone()),

@@ -5,7 +5,7 @@ import { h, typed } from "../dom.js";
 import { proposals } from "../forecast.js";
 import { exclusively } from "../moves.js";
 import { call, load } from "../server.js";
-import { button, percent, prose, whenReady } from "../widgets.js";
+import { button, chanceSlider, percent, prose, whenReady } from "../widgets.js";
 import { options } from "./controls.js";
 import { INTRIGUE } from "./entries.js";
 import { focusOn } from "./fields.js";
@@ -191,7 +191,7 @@ export function outlook(sheet) {
     ? entriesOf(sheet.state?.objectives).length > 0
     : ["holy", "unholy"].every((side) => castWith("side", side).length > 0);
   const canForecast = sheet.state && hasContest;
-  const oninput = changing((/** @type {Event} */ event) => (wanted = Number(typed(event))));
+
   const ask = () => save().then(changing(() => (asked = `${editor.sheet?.revision} ${wanted}`)));
   return [
     faults.length > 0 && problems(faults),
@@ -208,15 +208,7 @@ export function outlook(sheet) {
         h(
           ".slider",
           null,
-          h("input", {
-            type: "range",
-            min: 5,
-            max: 95,
-            step: 5,
-            value: String(wanted),
-            "aria-label": "Wanted chance",
-            oninput,
-          }),
+          chanceSlider(wanted, (value) => (wanted = value)),
           canForecast ? button(`Aim for ${wanted}%`, ask) : h("b", null, `${wanted}%`),
         ),
         canForecast && balancer(sheet),
