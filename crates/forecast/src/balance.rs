@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use veilkeep_engine::{Cell, Error, Lever, Panel, Playable, Tone, percent};
 
-use crate::trial::{Trial, effort, rehearse};
+use crate::trial::{Score, Trial, effort, rehearse};
 use crate::{Forecast, Options, forecast};
 
 /// A chance this near the wanted one will do.
@@ -11,6 +11,8 @@ const NEAR: f64 = 0.03;
 const PROPOSALS: usize = 5;
 /// The most changes that one proposal combines.
 const MAX_STEPS: usize = 3;
+/// The playouts after which a try is first judged.
+const FIRST_RUNS: u64 = 16;
 
 /// One way to change a scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,15 +45,31 @@ struct Found {
 struct Search<'a> {
     trial: Trial,
     wanted: f64,
+    /// The most playouts of one try.
+    runs: u64,
     progress: &'a dyn Fn(),
 }
 
 impl Search<'_> {
-    /// How far above the wanted chance `lines` leave the game.
+    /// The standard error of a chance near the wanted one, after this many playouts.
+    fn noise(&self, runs: u64) -> f64 {
+        (self.wanted * (1.0 - self.wanted) / runs as f64).sqrt()
+    }
+
+    /// How far above the wanted chance `lines` leave the game. Most tries are plainly far off, and are dropped early.
     fn miss<G: Playable>(&self, game: &G, lines: &[String]) -> Option<f64> {
         let (_, after) = rehearse(game, lines)?;
         (self.progress)();
-        Some(self.trial.score(&after, &[], 0..(effort(game) / 8).max(100)).wins.chance() - self.wanted)
+        let mut score = Score::default();
+        loop {
+            let played = score.wins.runs;
+            let runs = (2 * played).clamp(FIRST_RUNS, self.runs);
+            score = score + self.trial.score(&after, &[], played..runs);
+            let miss = score.wins.chance() - self.wanted;
+            if runs == self.runs || miss.abs() > NEAR + 2.5 * self.noise(runs) {
+                return Some(miss);
+            }
+        }
     }
 
     /// The value in one direction that comes nearest, by bisection: a number is taken to push the chance one way only.
@@ -104,11 +122,16 @@ pub fn balance<G: Playable>(game: &G, wanted: f64, options: Options, progress: i
     ensure_wanted(wanted)?;
     let Some(who) = game.party() else { return Err(Error::Input("The party has nothing left to play for.".into())) };
     let now = forecast(game, options, |_| ())?;
-    let search =
-        Search { trial: Trial { who, limit: options.limit(game)?, seed: options.seed }, wanted, progress: &progress };
+    let search = Search {
+        trial: Trial { who, limit: options.limit(game)?, seed: options.seed },
+        wanted,
+        runs: (effort(game) / 8).max(100),
+        progress: &progress,
+    };
     let (mut base, mut found) = (Found { miss: now.party().chance() - wanted, ..Found::default() }, Vec::new());
-    for _ in 0..MAX_STEPS {
-        if base.miss.abs() <= NEAR {
+    for step in 0..MAX_STEPS {
+        // A further change cannot be told from luck once the miss is within the noise.
+        if base.miss.abs() <= if step == 0 { NEAR } else { NEAR.max(search.noise(search.runs)) } {
             break;
         }
         found.extend(search.one_more(game, &base));
@@ -118,7 +141,7 @@ pub fn balance<G: Playable>(game: &G, wanted: f64, options: Options, progress: i
             _ => break,
         }
     }
-    let mut proposals = Vec::new();
+    let (mut proposals, confirming) = (Vec::new(), options.runs.unwrap_or(options.runs_for(game).min(2 * search.runs)));
     let worth_showing = |other: &Found| other.miss.abs() <= base.miss.abs() + 2.0 * NEAR;
     for Found { changes, lines, .. } in found.into_iter().filter(worth_showing).take(PROPOSALS) {
         if let Some((_, after)) = rehearse(game, &lines) {
@@ -126,7 +149,7 @@ pub fn balance<G: Playable>(game: &G, wanted: f64, options: Options, progress: i
             proposals.push(Proposal {
                 changes,
                 lines,
-                forecast: forecast(&after, Options { seed: !options.seed, ..options }, |_| ())?,
+                forecast: forecast(&after, Options { seed: !options.seed, runs: Some(confirming), ..options }, |_| ())?,
             });
         }
     }

@@ -27,7 +27,8 @@ impl War {
 
     /// Whether the players know that `target` is under a use: they see them, or their own side chose them.
     pub(crate) fn shows_target(&self, usage: &Use, target: Who) -> bool {
-        self.is_seen(target) || (self.effect(usage.effect).targets == Targets::Chosen && self.is_open(usage.caster))
+        let is_theirs = self.effect(usage.effect).targets == Targets::Chosen && self.is_open(usage.caster);
+        self.is_seen(target) || (is_theirs && !self.combatant(target).absent)
     }
 
     /// Whether the players may see the numbers of `who`: their own side's, and those that the Host has revealed.
