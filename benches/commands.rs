@@ -65,7 +65,9 @@ fn main() {
             // Notes fill the log and leave the scene undecided.
             home.write("moves.txt", format!("{}{step}\n", "say The lamp gutters.\n".repeat(50 * characters)));
             home.run("play scene.toml --script moves.txt --seed 1 --campaign story.veilkeep", "").ok();
-            for args in COMMANDS.iter().filter(|args| game == "intrigue" || !args.starts_with("new")) {
+            // The generator takes no War, and no party so large.
+            for args in COMMANDS.iter().filter(|args| (game, characters) == ("intrigue", 6) || !args.starts_with("new"))
+            {
                 let [text, json] = ["", " --json"].map(|flag| time(&home, &format!("{args}{flag}")));
                 println!("{game:8} {characters:2}  {text:7.1} ms, as JSON {json:7.1} ms  {args}");
             }

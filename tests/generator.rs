@@ -83,6 +83,7 @@ fn a_bad_request_is_refused_with_its_cause() {
     let home = Home::new();
     home.write("typo.toml", LONER.replace("skills", "skils"));
     home.write("haunted.toml", "characters.a = { kind = 'spirit', focus = 2 }");
+    home.write("horde.toml", (0..25).map(|n| format!("characters.c{n}.rings.air = 2\n")).collect::<String>());
     home.write("own/book.toml", "offerings.tea.rarity = 1");
     home.write("own/party.toml", format!("packs = ['book']\n{LONER}"));
     for (args, message) in [
@@ -90,6 +91,7 @@ fn a_bad_request_is_refused_with_its_cause() {
         ("--place river --chance 65", "from 0.01 to 0.99"),
         ("--place river --party typo.toml", "typo.toml:4: Unknown key `skils`"),
         ("--place river --party haunted.toml", "no mortal in haunted.toml"),
+        ("--place river --party horde.toml", "at most 24, and horde.toml has 25"),
         ("--place river --party lamp-bridge", "lamp-bridge is a War"),
         ("--place river --party own/party.toml", "would not find its packs from there"),
         ("--party heron-weir", "--place"),

@@ -14,6 +14,9 @@ use crate::games::Rules;
 /// The keys of an old encounter that a plot does not write over.
 const CLEARED: [&str; 7] = ["start", "conflict", "ground", "barrier", "objectives", "lessons", "omens"];
 
+/// No spirit is a match for more, and the search for one is slow.
+const MAX_PARTY: usize = 24;
+
 const WISH: &str = "Its wish: ";
 const OMEN: &str = "An omen: ";
 
@@ -94,6 +97,13 @@ impl Draft {
         }
         if party.is_empty() {
             return Err(Error::Input(format!("There is no mortal in {} to make a party of.", file.name)));
+        }
+        if party.len() > MAX_PARTY {
+            let size = party.len();
+            return Err(Error::Input(format!(
+                "The generator takes a party of at most {MAX_PARTY}, and {} has {size}.",
+                file.name
+            )));
         }
         let cast = keep_party(characters, &party, spirit.as_ref(), in_place);
         let member = |(id, one): (String, Json)| Member {

@@ -23,6 +23,8 @@ const NEAR: f64 = 0.03;
 const PLOTS: (usize, usize) = (24, 4);
 /// Playouts to sort plots, to tune one, and for the figure that is reported.
 const RUNS: (u64, u64, u64) = (96, 384, 2048);
+/// A larger party gets fewer of them.
+const FULL_PARTY: usize = 6;
 /// A scene that is usually decided in these rounds has room to turn, and does not drag.
 const GOOD_LENGTH: std::ops::RangeInclusive<u32> = 3..=7;
 
@@ -110,7 +112,11 @@ impl Search<'_> {
     fn attempt(&self, plot: Plot, runs: u64) -> Result<Attempt, Error> {
         let table = self.open(&plot)?;
         // Each stage has dice of its own, since the one before has picked whatever did well on its dice.
-        let options = Options { runs: Some(runs), rounds: 15, seed: self.seed.wrapping_add(runs) };
+        let seed = self.seed.wrapping_add(runs);
+        // A playout's cost grows with the square of the party.
+        let size = self.draft.party.len().max(FULL_PARTY) as u64;
+        let runs = (runs * FULL_PARTY.pow(2) as u64 / (size * size)).max(runs / 16);
+        let options = Options { runs: Some(runs), rounds: 15, seed };
         let forecast = forecast(table.game(), options, |_| ())?;
         let shown = || table.game().json()["objectives"][&self.draft.aim]["difficulty"].as_i64().unwrap_or(1) as i32;
         let formula = plot.need.map_or_else(shown, |(_, formula)| formula);
