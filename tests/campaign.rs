@@ -197,10 +197,16 @@ fn assert_holds(now: &Value, then: &Value) {
 }
 
 #[test]
-fn a_campaign_of_format_1_opens_whole() {
+fn a_campaign_of_each_format_opens_whole() {
+    assert_opens_whole(include_bytes!("fixtures/format-1.veilkeep"), include_str!("fixtures/format-1.json"));
+    assert_opens_whole(include_bytes!("fixtures/format-2.veilkeep"), include_str!("fixtures/format-2.json"));
+}
+
+/// `states` has each scene as the release that saved it printed it.
+fn assert_opens_whole(campaign: &[u8], states: &str) {
     let home = Home::new();
-    home.write("story.veilkeep", include_bytes!("fixtures/format-1.veilkeep"));
-    let states: Value = serde_json::from_str(include_str!("fixtures/format-1.json")).unwrap();
+    home.write("story.veilkeep", campaign);
+    let states: Value = serde_json::from_str(states).unwrap();
     for (scene, then) in states.as_object().unwrap() {
         assert_holds(&play(&home, scene, ""), then);
         let moves = then["moves"].as_u64().unwrap();
