@@ -191,6 +191,14 @@ fn what_is_done_to_someone_yet_to_join_is_not_told() {
 }
 
 #[test]
+fn someone_never_seen_is_not_named_as_a_target() {
+    let server = Server::start("lamp-bridge");
+    server.gm.play("place hush 3 0\nwaive iriel initiate searing-word on hush allot 20").ok();
+    let told = server.seat("tv").state().to_string();
+    assert!(told.contains("initiates Searing Word") && !told.to_lowercase().contains("hush"), "{told}");
+}
+
+#[test]
 fn players_learn_who_won_a_war_when_it_ends() {
     let server = Server::start("lamp-bridge");
     let is_told = || server.seat("tv").log().contains(&"The holy side holds the field.".into());

@@ -25,10 +25,11 @@ impl War {
         self.is_seen(a) && self.is_seen(b)
     }
 
-    /// Whether the players know that `target` is under a use: they see them, or their own side chose them.
+    /// Whether the players know that `target` is under a use: they see them, or their own side chose
+    /// someone whom they have seen.
     pub(crate) fn shows_target(&self, usage: &Use, target: Who) -> bool {
         let is_theirs = self.effect(usage.effect).targets == Targets::Chosen && self.is_open(usage.caster);
-        self.is_seen(target) || (is_theirs && !self.combatant(target).absent)
+        self.is_seen(target) || (is_theirs && self.is_known(target))
     }
 
     /// Whether the players may see the numbers of `who`: their own side's, and those that the Host has revealed.
