@@ -32,6 +32,8 @@ export function textBox({ path, shape, value, set, props }) {
     value instanceof Object ? JSON.stringify(value) : String(value ?? "");
   return h(shape["x-multiline"] ? "textarea" : "input", {
     class: takesNumber(shape) && "amount",
+    // For a browser that cannot fit the box to its text.
+    rows: shape["x-multiline"] ? 6 : null,
     inputmode: (shape.minimum ?? -1) >= 0 ? "decimal" : null,
     autocomplete: "off",
     placeholder: shown(usual(path, shape)),
