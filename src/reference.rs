@@ -63,6 +63,20 @@ pub fn explain(books: &[Book], query: Option<&str>) -> Result<Vec<Panel>, Error>
     Ok(search(books, query)?.into_iter().map(panel).collect())
 }
 
+/// A game's rule ids by topic, since all their texts would push the board out of sight.
+pub fn index(rules: &[RuleText]) -> Vec<Panel> {
+    let mut topics: Vec<(&str, Vec<&str>)> = Vec::new();
+    for (topic, name) in rules.iter().filter_map(|rule| rule.id.split_once('.')) {
+        match topics.iter_mut().find(|known| known.0 == topic) {
+            Some((_, names)) => names.push(name),
+            None => topics.push((topic, vec![name])),
+        }
+    }
+    let row = |(topic, names): &(&str, Vec<&str>)| vec![Cell::new(*topic, Tone::Strong), Cell::plain(names.join(", "))];
+    let note = format!("`rules {}` explains one rule, and `rules WORD` all that mention a word.", rules[0].id);
+    vec![Panel::new("", topics.iter().map(row)), Panel::new("", [vec![Cell::faint(note)]])]
+}
+
 #[derive(clap::Args)]
 pub struct RulesArgs {
     /// A rule's id, a game, or a word to look for [default: every rule].

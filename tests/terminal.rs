@@ -56,6 +56,19 @@ fn a_bare_waive_plays_the_command_just_refused() {
 }
 
 #[test]
+fn a_bare_rules_lists_every_id_on_one_screen() {
+    for (scene, game) in [("heron-weir", "otherworldly-encounters"), ("lamp-bridge", "spiritual-effects")] {
+        let played = |lines| Home::new().run(&format!("play {scene} --no-save --seed 1 --script -"), lines).ok().out;
+        let listed = played("rules\n");
+        assert!(listed.lines().count() < played("").lines().count() + 30, "{listed}");
+        for rule in Home::new().run(&format!("rules {game} --json"), "").ok().json().as_array().unwrap() {
+            let (topic, name) = rule["id"].as_str().unwrap().split_once('.').unwrap();
+            assert!(listed.split(&format!(" {topic} ")).skip(1).any(|rest| rest.contains(name)), "{topic}.{name}");
+        }
+    }
+}
+
+#[test]
 fn a_script_keeps_dice_itself_unless_it_says_how() {
     let state = |script: &str| Home::new().run("play heron-weir --script - --json --seed 4", script).ok().json();
     assert_eq!(state("daigo persuade heron")["phase"], "acting");

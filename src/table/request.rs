@@ -22,7 +22,7 @@ veilkeep_engine::help! {
         "sheet [WHO]" => "Shows a character's numbers, items and effects." e.g. "sheet"
         "view [WHO]" => "Shows the board and the latest events as a player may see them." e.g. "view"
         "log [N]" => "Shows the last moves." e.g. "log 5"
-        "rules [ID]" => "Explains a rule, or all that mention a word." e.g. "rules strife"
+        "rules [ID]" => "Lists the rules, or explains one, or all that mention a word." e.g. "rules strife"
         "help [COMMAND]" => "Lists the commands, or explains those with that word." e.g. "help undo"
         "quit" => "Leaves the table." e.g. "quit"
     }
@@ -91,7 +91,10 @@ fn read_own<G: Playable>(game: &G, own: Own, words: &mut Words<'_>) -> Result<Re
         Own::Sheet => ready(vec![game.profile(someone(words, game.next_to_act())?)]),
         Own::Rules => {
             let id = words.choose(G::REFERENCE.iter().map(|rule| (rule.id, rule.id.to_owned())));
-            ready(reference::explain(&[reference::Book::of::<G>()], id.or_else(|| words.text("").ok()).as_deref())?)
+            ready(match id.or_else(|| words.text("").ok()) {
+                Some(query) => reference::explain(&[reference::Book::of::<G>()], Some(&query))?,
+                None => reference::index(G::REFERENCE),
+            })
         }
         Own::Help => ready(reference::help(&[G::HELP, HELP].concat(), words.text("").ok().as_deref())?),
         Own::Log => Request::Log(words.maybe_number(1..=1_000_000)?.unwrap_or(10) as usize),
