@@ -2,9 +2,6 @@
 
 mod common;
 
-use std::io::Write as _;
-use std::process::Stdio;
-
 use common::Home;
 
 const INTRIGUE: &str = "rules = 'otherworldly-encounters'\ncharacters.a.rings.air = 2\n";
@@ -187,6 +184,9 @@ fn an_export_with_a_number_that_the_rules_cannot_use_is_refused() {
 #[cfg(unix)]
 #[test]
 fn input_without_end_is_refused() {
+    use std::io::Write as _;
+    use std::process::Stdio;
+
     for (command, byte, refusal) in [
         ("check /dev/stdin", 0, "limit of 4 MB"),
         ("import /dev/stdin", b' ', "limit of 128 MB"),

@@ -8,7 +8,7 @@
 //! - It **stands in the way** of a move, at one table only, that the GM makes or that looks legal to its player.
 //! - It is **acted on**: `auto`, `omen` or the whole cast's `initiative` goes differently because of it.
 //!
-//! None of these looks at what players are sent. `SECRECY_RUNS=50` makes a longer run.
+//! None of these looks at what players are sent. `SECRECY_RUNS=50` makes a longer run, and `SEED` numbers the first.
 
 mod common;
 #[path = "secrecy/open.rs"]

@@ -303,8 +303,9 @@ impl<G: Open> Twins<G> {
 }
 
 pub fn is_kept<G: Open>(secret: Secret, salt: u64) {
-    let runs = std::env::var("SECRECY_RUNS").map_or(1, |runs| runs.parse().unwrap());
-    for run in 0..runs {
+    let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
+    let first = setting("SEED", 0);
+    for run in first..first + setting("SECRECY_RUNS", 1) {
         // Printed only if the test fails, as the script that leads there.
         println!("run {run}");
         let mut twins = Twins::<G>::new(secret, salt << 32 | run);
