@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 
 use common::forms::items;
 use serde_json::Value;
-use twins::{Secret, is_kept};
+use twins::{Secret, is_kept, stored};
 use veilkeep_intrigue::Intrigue;
 use veilkeep_war::War;
 
@@ -288,6 +288,27 @@ secrets! { War:
         edits: &[("The bridge is a trap.", "All is well.")],
         asides: &[["note Ari is next.", "note Bo will break first."]],
     }
+}
+
+/// A player's masked game must be the same after either script.
+#[track_caller]
+fn leave_no_trace<G: open::Open>(scene: &str, scripts: [&str; 2]) {
+    let [a, b] = scripts.map(|script| {
+        let mut table = common::open::<G>(scene, 1);
+        script.lines().for_each(|line| _ = table.play(line).unwrap());
+        stored(&table.game().masked(table.game().party().unwrap()))
+    });
+    assert_eq!(a, b);
+}
+
+#[test]
+fn what_follows_from_a_secret_is_masked_with_it() {
+    let compel = |dice| format!("waive goro compel kitsune = {dice}");
+    leave_no_trace::<Intrigue>(INTRIGUE, [&compel("9s"), &compel("0s")]);
+    let check = |tn| format!("emi check culture tn {tn} secret = 2s 1o");
+    leave_no_trace::<Intrigue>(INTRIGUE, [&check(1), &check(4)]);
+    let boost = |resolve| format!("set dross resolve {resolve}\nwaive dross initiate shell on dross tier 2");
+    leave_no_trace::<War>(WAR, [&boost(80), &boost(95)]);
 }
 
 #[test]

@@ -62,12 +62,13 @@ impl Open for Intrigue {
                 items(&who["cursed_by"]).iter().chain([&who["possessed_by"]]).filter(is_plain).collect();
             if !is_open(who) {
                 let name = &who[if is_veiled(who) { "guise" } else { "name" }];
-                return json!([name, haunters, only(who, "present stance acted")]);
+                let resisted = (!is_veiled(who)).then(|| &who["resisted"]);
+                return json!([name, haunters, resisted, only(who, "present stance acted")]);
             }
             let talismans = entries(&who["items"]).values().filter(|item| item["stability"].is_number());
             json!([
                 only(who, "present stance acted strife fatigue void_points modifiers knows_names items taint"),
-                only(who, "vigilance focus composure initiative"),
+                only(who, "vigilance focus composure initiative resisted"),
                 items(&who["conditions"]).iter().filter(|&condition| condition != "possessed").collect::<Vec<_>>(),
                 haunters,
                 talismans.map(|item| &character(facts, &item["holds"])["rings"]).collect::<Vec<_>>(),

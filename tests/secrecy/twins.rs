@@ -113,6 +113,23 @@ fn differ([a, b]: [String; 2]) -> bool {
     a != b
 }
 
+/// A masked game's setup and state. Serials only order a War's effects, so gaps in them are left out.
+pub fn stored<G: Open>(masked: &G) -> [String; 2] {
+    fn drop_serials(value: &mut Value) {
+        match value {
+            Value::Object(members) => {
+                members.retain(|key, _| !key.ends_with("serial"));
+                members.values_mut().for_each(drop_serials);
+            }
+            Value::Array(members) => members.iter_mut().for_each(drop_serials),
+            _ => {}
+        }
+    }
+    let mut game = serde_json::to_value(masked).unwrap();
+    drop_serials(&mut game);
+    ["setup", "state"].map(|part| game[part].to_string())
+}
+
 #[derive(PartialEq)]
 enum Verdict {
     Refused,
@@ -272,6 +289,7 @@ impl<G: Open> Twins<G> {
     fn play(&mut self) {
         let (mut moves, advice_at) = (0, self.dice.random_range(0..STEPS / 2));
         let mut advised = false;
+        let opening = self.sides.each_ref().map(|side| stored(&side.masked(&self.seats[0]).unwrap().1));
         self.survey(0);
         for step in 0..STEPS {
             moves += usize::from(self.gm_moves());
@@ -287,6 +305,11 @@ impl<G: Open> Twins<G> {
             self.ask(seat, &path, None);
             let [Some(a), Some(b)] = self.sides.each_ref().map(|side| side.masked(&self.seats[seat])) else { continue };
             let masked = [a, b];
+            // This finds a leftover long before some answer shows it. A secret that shifts the lists escapes it.
+            let now = masked.each_ref().map(|(_, game)| stored(game));
+            for part in (0..2).filter(|&part| opening[0][part] == opening[1][part]) {
+                assert_same(&format!("the game masked for {}", self.seats[seat]), &now[0][part], &now[1][part]);
+            }
             if step >= advice_at && !advised || differ(masked.each_ref().map(|(who, game)| pry::prospects(game, *who)))
             {
                 advised |= self.ask(seat, "/api/advice?gm=true", None).status == 200;

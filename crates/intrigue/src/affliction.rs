@@ -8,9 +8,12 @@ use crate::{Intrigue, rule};
 
 impl Intrigue {
     pub(crate) fn lay_curse(&mut self, by: Who, on: Who, cx: &mut impl Context) {
-        if !self.state.curses.iter().any(|curse| (curse.by, curse.on) == (by, on)) {
-            self.state.curses.push(Curse { by, on, ring: None, scenes: None });
+        if self.state.curses.iter().any(|curse| (curse.by, curse.on) == (by, on)) {
+            // Nothing changes for the players to notice.
+            tell!(cx, rule::CURSE_OUTCOME, false, "{} already bears the Curse of {}.", self.name(on), self.name(by));
+            return;
         }
+        self.state.curses.push(Curse { by, on, ring: None, scenes: None });
         let public = self.is_seen(on) && self.is_seen(by) && !self.is_veiled(by);
         tell!(cx, rule::CURSE_OUTCOME, public, "{} gains the Curse of {}.", self.name(on), self.name(by));
         tell!(

@@ -56,7 +56,7 @@ impl Intrigue {
             }
             Fiat::Reveal(who, None) if !self.is_seen(who) => {
                 self.state.characters[who].hidden = false;
-                tell!(cx, "", true, "{} is noticed.", self.name(who));
+                tell!(cx, "", self.state.characters[who].present, "{} is noticed.", self.name(who));
             }
             Fiat::Reveal(who, fact) => {
                 let fact = fact.unwrap_or(Fact::Profile);

@@ -99,7 +99,7 @@ impl Intrigue {
             sheet.id,
             ring.word()
         );
-        if maho {
+        if maho && !self.state.characters[asker].taint.has(ring) {
             self.state.characters[asker].taint.set(ring, true);
             tell!(
                 cx,

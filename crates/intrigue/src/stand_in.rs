@@ -3,7 +3,8 @@
 use veilkeep_engine::{Group, Who};
 
 use crate::Intrigue;
-use crate::command::Edge;
+use crate::check::Check;
+use crate::command::{Action, Edge};
 use crate::objective::{Invocation, Kind};
 use crate::setup::Brief;
 use crate::sheet::{Nature, Ring, Sheet};
@@ -26,6 +27,18 @@ const TYPICAL_DIFFICULTY: i32 = 5;
 /// A stand-in for a TN that the GM has hidden.
 pub const TYPICAL_TN: i32 = 2;
 
+fn hide_tn(check: &mut Check) {
+    if !check.extras.edges.has(Edge::Secret) {
+        return;
+    }
+    check.tn = TYPICAL_TN;
+    if let Action::Unique { tn } | Action::Talisman { tn, .. } | Action::Resist { tn } | Action::Free { tn } =
+        &mut check.action
+    {
+        *tn = TYPICAL_TN as u8;
+    }
+}
+
 impl Intrigue {
     pub(crate) fn with_stand_ins(&self, viewer: Who) -> Self {
         let mut known = self.clone();
@@ -47,7 +60,8 @@ impl Intrigue {
             if let Some((ring, rank)) = vessel.and_then(|item| self.invocation_in(item)) {
                 (sheet.rings, sheet.elements) = ([rank; 5], [ring].into_iter().collect());
             }
-            let Character { stance, turn, resisted, placated, unmasked, .. } = character;
+            let Character { stance, turn, placated, unmasked, .. } = character;
+            let resisted = if self.is_seen(who) && !self.is_veiled(who) { character.resisted } else { 0 };
             let present = character.present && self.is_seen(who);
             known.state.characters[who] =
                 Character { present, stance, turn, resisted, placated, unmasked, ..Character::new(&sheet) };
@@ -70,12 +84,8 @@ impl Intrigue {
         known.state.requests.retain(|request| self.is_seen(request.by));
         known.state.last_check.take_if(|last| secret.has(last.check.who));
         known.state.rolling.take_if(|rolling| secret.has(rolling.check.who));
-        if let Some(rolling) =
-            known.state.rolling.clone().filter(|rolling| rolling.check.extras.edges.has(Edge::Secret))
-        {
-            let check = crate::check::Check { tn: TYPICAL_TN, ..rolling.check };
-            known.state.rolling = Some(crate::check::Rolling { check, ..rolling });
-        }
+        known.state.rolling.iter_mut().for_each(|rolling| hide_tn(&mut rolling.check));
+        known.state.last_check.iter_mut().for_each(|last| hide_tn(&mut last.check));
         self.hide_objectives(&mut known, viewer, secret);
         known
     }
@@ -114,6 +124,7 @@ impl Intrigue {
             }
         }
         self.everyone().for_each(|who| known.find_objective(who));
+        known.state.shares.retain(|share| self.is_shown(share.objective));
         // Anyone whose aim is unknown is taken to be working on the party.
         let shown = self.objectives().filter(|&id| self.is_shown(id));
         let told: Group = shown.flat_map(|id| self.objective(id).pursuers.iter()).collect();

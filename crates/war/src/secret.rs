@@ -77,7 +77,7 @@ impl War {
             let usage = known.state.uses[place];
             if secret.has(usage.caster) {
                 let least = self.version(&usage).allotment.span().0;
-                (known.state.uses[place].allot, known.state.uses[place].peak) = (least, least);
+                known.state.uses[place] = Use { allot: least, peak: least, increases: [0; 6], slow: 0, ..usage };
             }
         }
         for who in secret.iter() {
@@ -109,6 +109,9 @@ impl War {
                 }
             };
         }
+        // An amount such as a fifth of the caster's Resolve must come from the stand-in's.
+        let theirs = |serial: &u32| self.usage(*serial).live && secret.has(self.usage(*serial).caster);
+        serials.into_iter().filter(theirs).for_each(|serial| known.work_out(serial, cx));
         for who in self.everyone() {
             known.refigure(who, cx);
             known.reassess(who, cx);

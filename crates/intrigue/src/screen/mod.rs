@@ -84,13 +84,17 @@ impl Screen for Intrigue {
         masked.state.phase = match (self.state.phase, masked.state.phase) {
             (Phase::Question(_), Phase::Over) => Phase::Acting,
             (Phase::Resist { spirit, .. }, _) if !is_plain(spirit) => Phase::Acting,
+            // That a resistance is owed would tell how the compeller's dice fell.
+            (Phase::Resist { spirit, compeller }, _) if !self.is_open(spirit) && !self.is_open(compeller) => {
+                Phase::Acting
+            }
             (_, phase) => phase,
         };
         for (who, handle) in self.everyone().zip(self.handles(false)) {
             let names = &mut masked.state.characters[who].knows_names;
             *names = names.iter().filter(|&spirit| is_plain(spirit)).collect();
             let sheet = &mut masked.setup_mut().sheets[who];
-            (sheet.id, sheet.lore) = (handle, Default::default());
+            (sheet.id, sheet.identity, sheet.lore) = (handle, String::new(), Default::default());
             if !sheet.player {
                 sheet.learned.clear();
             }
@@ -100,6 +104,7 @@ impl Screen for Intrigue {
         }
         masked.state.characters[viewer].hidden = false;
         let setup = masked.setup_mut();
+        setup.notes.clear();
         setup.complications.clear();
         setup.ready.clear();
         setup.briefs.iter_mut().skip(self.setup.briefs.len()).for_each(|stand_in| stand_in.id.clear());

@@ -61,6 +61,7 @@ impl Screen for War {
 
     fn masked(&self, viewer: Who) -> Self {
         let mut masked = self.with_stand_ins(viewer);
+        masked.setup_mut().notes.clear();
         masked.setup_mut().ready.clear();
         for (who, handle) in self.everyone().zip(self.handles(false)) {
             let sheet = &mut masked.setup_mut().sheets[who];
