@@ -2,6 +2,7 @@
 //!
 //! `COMMANDS=10000000` makes a longer run, and `SEED` another one.
 
+mod common;
 #[allow(dead_code, reason = "the mutation test uses the rest")]
 #[path = "harness/content.rs"]
 mod content;
@@ -11,6 +12,7 @@ mod play;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use common::setting;
 use play::{random_line, step};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -20,10 +22,6 @@ use veilkeep_war::War;
 
 const USUAL: u64 = 12_000;
 const IN_A_GAME: u64 = 300;
-
-fn setting(name: &str, usual: u64) -> u64 {
-    std::env::var(name).map_or(usual, |number| number.parse().unwrap())
-}
 
 /// Makes up a line, or makes a slow check, with a chance that `pace` divides. Otherwise a line is one of the `known`.
 fn play_a_game<G: Playable>(

@@ -13,10 +13,15 @@
 mod common;
 #[path = "secrecy/open.rs"]
 mod open;
+#[allow(dead_code, reason = "the conformance test uses the rest")]
+#[path = "harness/play.rs"]
+mod play;
 #[path = "secrecy/pry.rs"]
 mod pry;
 #[path = "secrecy/twins.rs"]
 mod twins;
+#[path = "secrecy/unseen.rs"]
+mod unseen;
 
 use std::sync::LazyLock;
 
@@ -116,7 +121,8 @@ secrets! { Intrigue:
             ("social = 3", "social = 1"),
             ("combat = 4", "combat = 6"),
         ],
-        told: |facts| knows(facts, "kitsune", "profile"),
+        // Reading a demeanor also tells of strife, which follows from the dice.
+        told: |facts| knows(facts, "kitsune", "profile") || knows(facts, "kitsune", "demeanor"),
         reveal: "reveal kitsune",
     }
     a_mortals_strife_status_and_items in INTRIGUE => {
@@ -280,7 +286,8 @@ secrets! { War:
             is(facts, "/characters/dross/revealed")
                 || items(&facts["in_use"]).iter().any(|usage| usage["effect"] == "venom")
                 || facts["characters"].as_object().unwrap().values().any(|who| {
-                    (who["side"] == "holy" || who["player"] == true) && items(&who["knows"]).contains(&"venom".into())
+                    // A player on the enemy's side opens that side's sheets.
+                    if who["side"] == "holy" || who["revealed"] == true { items(&who["knows"]).contains(&"venom".into()) } else { who["player"] == true }
                 })
         },
     }
@@ -307,8 +314,28 @@ fn what_follows_from_a_secret_is_masked_with_it() {
     leave_no_trace::<Intrigue>(INTRIGUE, [&compel("9s"), &compel("0s")]);
     let check = |tn| format!("emi check culture tn {tn} secret = 2s 1o");
     leave_no_trace::<Intrigue>(INTRIGUE, [&check(1), &check(4)]);
+    let goal = |host| format!("moth possess {host}\nmoth goal Dig.");
+    leave_no_trace::<Intrigue>(&VEILED, [&goal("emi"), &goal("fumio")]);
     let boost = |resolve| format!("set dross resolve {resolve}\nwaive dross initiate shell on dross tier 2");
     leave_no_trace::<War>(WAR, [&boost(80), &boost(95)]);
+}
+
+#[test]
+fn nobody_unseen_is_named_in_an_intrigue() {
+    let hiding =
+        |name: &str| INTRIGUE.replace(&format!("name = \"{name}\""), &format!("name = \"{name}\"\nhidden = true"));
+    let haunted = |scene: &str| {
+        scene.replace("way_of_names = true", "way_of_names = true\npossessed_by = \"moth\"\ncursed_by = [\"moth\"]")
+    };
+    let scenes = [hiding("Goro"), hiding("Ninetails"), hiding("Moth"), haunted(&hiding("Moth")), haunted(&VEILED)];
+    unseen::stay_unnamed::<Intrigue>(&[&scenes[..], std::slice::from_ref(&VEILED)].concat());
+}
+
+#[test]
+fn nobody_unseen_is_named_in_a_war() {
+    let hiding = WAR.replace("name = \"Gnaw\",", "name = \"Gnaw\", hidden = true,");
+    let ally = WAR.replace("name = \"Hush\", side = \"unholy\"", "name = \"Hush\", side = \"holy\"");
+    unseen::stay_unnamed::<War>(&[WAR.into(), hiding, ally]);
 }
 
 #[test]

@@ -92,3 +92,8 @@ pub fn assert_golden(name: &str, transcript: &str) {
         insta::assert_snapshot!(name, transcript);
     });
 }
+
+/// A number from the environment, for a longer or a different run.
+pub fn setting(name: &str, usual: u64) -> u64 {
+    std::env::var(name).map_or(usual, |number| number.parse().unwrap())
+}

@@ -51,7 +51,7 @@ impl Open for Intrigue {
         facts
     }
 
-    fn in_the_open(facts: &Value, _: &str) -> Value {
+    fn in_the_open(facts: &Value, read: &str) -> Value {
         let is_veiled = |who: &Value| facts["veiled"] == true && who["kind"] == "spirit";
         let is_open =
             |who: &Value| who["player"] == true || who["revealed"] == true && who["hidden"] == false && !is_veiled(who);
@@ -87,7 +87,10 @@ impl Open for Intrigue {
             is_open(character(facts, &check["who"]))
                 .then(|| without(check, if check["secret"] == true { "tn success" } else { "" }))
         };
+        // An invocation that they asked for is performed before them, in its ring.
+        let has_asked = entries(&facts["objectives"]).values().filter(is_known).any(|aim| aim["kind"] == "invoke");
         json!([
+            read.lines().filter(|line| has_asked && line.contains(" performs ")).collect::<Value>(),
             only(facts, "round veiled requests"),
             items(&facts["pacts"]).iter().map(|pact| only(pact, "spirit mortals broken")).collect::<Value>(),
             characters.collect::<Value>(),

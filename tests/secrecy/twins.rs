@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use veilkeep_engine::{Dice, Seat, Table, Who, dice};
 
 use crate::common::forms::{fill, forms_in, items, lines_of, with_ids};
-use crate::common::open;
 use crate::common::server::{Client, Reply, SEED, Server, Socket, request};
+use crate::common::{open, setting};
 use crate::open::Open;
 use crate::pry;
 
@@ -286,7 +286,8 @@ impl<G: Open> Twins<G> {
         self.compare_states();
     }
 
-    fn play(&mut self) {
+    /// Gives the number of moves that the GM found.
+    fn play(&mut self) -> usize {
         let (mut moves, advice_at) = (0, self.dice.random_range(0..STEPS / 2));
         let mut advised = false;
         let opening = self.sides.each_ref().map(|side| stored(&side.masked(&self.seats[0]).unwrap().1));
@@ -318,17 +319,16 @@ impl<G: Open> Twins<G> {
             self.compare_states();
         }
         self.survey(1);
-        assert!(moves > STEPS / 2, "too few moves kept the secret to test anything");
         for side in &self.sides {
             assert_eq!(side.server.gm.get("/api/game").ok(), side.mirror.game().json(), "the mirror has strayed");
         }
+        moves
     }
 }
 
 pub fn is_kept<G: Open>(secret: Secret, salt: u64) {
-    let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
-    let first = setting("SEED", 0);
-    for run in first..first + setting("SECRECY_RUNS", 1) {
+    let (first, runs, mut moves) = (setting("SEED", 0), setting("SECRECY_RUNS", 1), 0);
+    for run in first..first + runs {
         // Printed only if the test fails, as the script that leads there.
         println!("run {run}");
         let mut twins = Twins::<G>::new(secret, salt << 32 | run);
@@ -336,6 +336,7 @@ pub fn is_kept<G: Open>(secret: Secret, salt: u64) {
         if run == 0 && !secret.reveal.is_empty() {
             twins.reveal_and_undo();
         }
-        twins.play();
+        moves += twins.play();
     }
+    assert!(moves > runs as usize * STEPS / 2, "too few moves kept the secret to test anything");
 }

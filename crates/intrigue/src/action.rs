@@ -179,7 +179,7 @@ impl Intrigue {
                 tell!(
                     cx,
                     rule::ENTICE_EFFECT,
-                    self.is_open(who) && !self.state.veiled,
+                    self.is_open(who) && self.is_seen(keeper) && !self.state.veiled,
                     "{} {verb} {}.",
                     self.name(keeper),
                     self.item_name(item)

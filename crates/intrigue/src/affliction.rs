@@ -14,7 +14,7 @@ impl Intrigue {
             return;
         }
         self.state.curses.push(Curse { by, on, ring: None, scenes: None });
-        let public = self.is_seen(on) && self.is_seen(by) && !self.is_veiled(by);
+        let public = self.is_seen(on) && self.is_plain(by);
         tell!(cx, rule::CURSE_OUTCOME, public, "{} gains the Curse of {}.", self.name(on), self.name(by));
         tell!(
             cx,
@@ -86,7 +86,7 @@ impl Intrigue {
 
     pub(crate) fn possess(&mut self, spirit: Who, host: Who, cx: &mut impl Context) {
         self.state.characters[host].possession = Possession::by(spirit);
-        let (name, public) = (self.name(spirit), self.is_seen(spirit) && self.is_seen(host) && !self.is_veiled(spirit));
+        let (name, public) = (self.name(spirit), self.shows_possession(host));
         tell!(
             cx,
             rule::POSSESSION_OUTCOME,
@@ -118,7 +118,7 @@ impl Intrigue {
         tell!(
             cx,
             rule,
-            self.is_seen(host) && !self.state.veiled,
+            self.is_seen(host) && self.is_plain(spirit),
             "{} is willing, so there is no contest.",
             self.name(host)
         );
@@ -151,7 +151,7 @@ impl Intrigue {
             tell!(
                 cx,
                 rule::POSSESSED_CONDITION,
-                self.is_open(host) && !self.is_veiled(spirit),
+                self.is_open(host) && self.shows_possession(host),
                 "{} sets {} a goal: {goal}",
                 self.name(spirit),
                 self.name(host)
@@ -172,7 +172,7 @@ impl Intrigue {
         tell!(
             cx,
             rule::POSSESSED_CONDITION,
-            self.is_open(host) && !self.state.veiled,
+            self.is_open(host) && self.shows_possession(host),
             "{} spends this scene on the spirit's goal{}",
             self.name(host),
             self.goal_of(host).map_or(".".into(), |goal| format!(": {goal}"))
@@ -186,15 +186,10 @@ impl Intrigue {
     }
 
     pub(crate) fn end_possession(&mut self, host: Who, rule: Rule, cx: &mut impl Context) {
+        let public = self.shows_possession(host);
         self.state.characters[host].possession = None;
         self.state.goals.retain(|(bound, _)| *bound != host);
-        tell!(
-            cx,
-            Outcome(rule),
-            self.is_seen(host) && !self.state.veiled,
-            "{} is no longer Possessed.",
-            self.name(host)
-        );
+        tell!(cx, Outcome(rule), public, "{} is no longer Possessed.", self.name(host));
         self.fail_impossible(None, cx);
     }
 }

@@ -125,7 +125,7 @@ impl Intrigue {
             tell!(
                 cx,
                 rule::CURSE_OUTCOME,
-                self.is_open(who) && !self.is_veiled(spirit),
+                self.is_open(who) && self.is_plain(spirit),
                 "The Curse of {} is an adversity on this check.",
                 self.name(spirit)
             );

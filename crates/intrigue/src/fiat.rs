@@ -61,7 +61,7 @@ impl Intrigue {
             Fiat::Reveal(who, fact) => {
                 let fact = fact.unwrap_or(Fact::Profile);
                 self.state.characters[who].known.set(fact, true);
-                tell!(cx, "", self.is_seen(who) && !self.is_veiled(who), "{}", self.fact(who, fact));
+                tell!(cx, "", self.is_plain(who), "{}", self.fact(who, fact));
             }
             Fiat::RevealObjective(id, difficulty) => {
                 let difficulty = difficulty || self.is_shown(id);

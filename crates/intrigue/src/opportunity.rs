@@ -362,7 +362,7 @@ impl Intrigue {
         tell!(
             cx,
             rule,
-            self.is_open(modifier.who),
+            self.is_open(modifier.who) && !matches!(modifier.scope, Scope::Aimed(other) if !self.is_seen(other)),
             "{} {} {}.",
             self.name(modifier.who),
             if matches!(modifier.change, Change::Condition(_)) { "is" } else { "has" },

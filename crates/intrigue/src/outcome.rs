@@ -181,9 +181,11 @@ impl Intrigue {
         if !self.asked(id).has(who) {
             refuse!(rule, "That choice is for {}.", list(self.asked(id).iter().map(|who| self.name(who))));
         }
-        let (name, public) = (self.name(who), self.is_seen(who) && !self.is_veiled(who));
+        let (name, public) = (self.name(who), self.is_plain(who));
         match answer {
-            Answer::Wait => tell!(cx, rule, self.is_shown(id), "{name} waits, and gathers more momentum."),
+            Answer::Wait => {
+                tell!(cx, rule, self.is_shown(id) && self.is_seen(who), "{name} waits, and gathers more momentum.")
+            }
             &Answer::Seal { talisman, object } => {
                 let sealed = self.prepare_seal(id, who, talisman, object, cx)?;
                 self.complete(id, cx);

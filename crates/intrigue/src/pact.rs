@@ -46,17 +46,17 @@ impl Intrigue {
             pact.domain.clone_from(if lore.domain.is_empty() { &self.setup.domain } else { &lore.domain });
         }
         let (name, id) = (self.name(spirit), &self.sheet(spirit).id);
-        tell!(
-            cx,
-            rule::PACT_OUTCOME,
-            self.is_seen(spirit),
-            "{name} agrees to a pact with {}.",
-            list(mortals.iter().map(|who| self.name(who)))
-        );
+        let seen: Group = mortals.iter().filter(|&who| self.is_seen(who)).collect();
+        let unseen: Group = mortals.iter().filter(|&who| !seen.has(who)).collect();
+        let public = self.is_seen(spirit) && !seen.is_empty();
+        for (parties, public) in [(seen, public), (unseen, false)].into_iter().filter(|some| !some.0.is_empty()) {
+            let names = || list(parties.iter().map(|who| self.name(who)));
+            tell!(cx, rule::PACT_OUTCOME, public, "{name} agrees to a pact with {}.", names());
+        }
         for (what, text) in
             [("domain", &pact.domain), ("terms", &pact.terms)].into_iter().filter(|(_, text)| !text.is_empty())
         {
-            tell!(cx, rule::PACT_OUTCOME, self.is_seen(spirit), "Its {what}: {}.", text.trim_end_matches('.'));
+            tell!(cx, rule::PACT_OUTCOME, public, "Its {what}: {}.", text.trim_end_matches('.'));
         }
         tell!(
             cx,
@@ -99,7 +99,7 @@ impl Intrigue {
                 "is broken. The spirit is free of it, and its boons end.".into()
             }
         };
-        tell!(cx, rule::PACT_OUTCOME, !self.is_veiled(spirit), "The pact with {} {change}", self.name(spirit));
+        tell!(cx, rule::PACT_OUTCOME, self.is_plain(spirit), "The pact with {} {change}", self.name(spirit));
         if let (PactEdit::Inside(true), 1) = (edit, self.state.round) {
             self.grant_opening_boons(cx);
         }

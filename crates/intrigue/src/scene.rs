@@ -243,7 +243,7 @@ impl Intrigue {
                 tell!(
                     cx,
                     rule::POSSESSED_CONDITION,
-                    self.is_open(who) && !self.state.veiled,
+                    self.is_open(who) && self.shows_possession(who),
                     "{} has ignored the spirit's goal.",
                     self.name(who)
                 );

@@ -30,6 +30,15 @@ impl Intrigue {
         !self.state.characters[who].hidden
     }
 
+    /// Whether the players see `who` for what they are.
+    pub(crate) fn is_plain(&self, who: Who) -> bool {
+        self.is_seen(who) && !self.is_veiled(who)
+    }
+
+    pub(crate) fn shows_possession(&self, host: Who) -> bool {
+        self.is_seen(host) && self.state.characters[host].possession.is_some_and(|hold| self.is_plain(hold.by))
+    }
+
     /// Whether the players may see the numbers of `who`.
     pub(crate) fn is_open(&self, who: Who) -> bool {
         self.is_seen(who)
@@ -62,7 +71,7 @@ impl Intrigue {
 
     pub(crate) fn shows_curse(&self, curse: &Curse) -> bool {
         let is_here = self.state.characters[curse.on].present || self.sheet(curse.on).player;
-        is_here && self.is_seen(curse.on) && self.is_seen(curse.by) && !self.is_veiled(curse.by)
+        is_here && self.is_seen(curse.on) && self.is_plain(curse.by)
     }
 
     /// Whether telling of this check would show that a spirit is here.
@@ -120,10 +129,7 @@ impl Intrigue {
 
     /// What only the player of `who` is told.
     pub(crate) fn true_names_known_to(&self, who: Who) -> impl Iterator<Item = String> {
-        let plain = self.state.characters[who]
-            .knows_names
-            .iter()
-            .filter(|&spirit| self.is_seen(spirit) && !self.is_veiled(spirit));
+        let plain = self.state.characters[who].knows_names.iter().filter(|&spirit| self.is_plain(spirit));
         let names = plain.map(|spirit| (self.name(spirit), &self.sheet(spirit).lore.true_name));
         names.filter(|(_, name)| !name.is_empty()).map(|(spirit, name)| format!("The true name of {spirit} is {name}."))
     }
@@ -133,7 +139,7 @@ impl Intrigue {
         tell!(
             cx,
             Outcome(rule),
-            self.is_open(who) && !self.is_veiled(spirit),
+            self.is_open(who) && self.is_plain(spirit),
             "{} learns the true name of {}.",
             self.name(who),
             self.name(spirit)

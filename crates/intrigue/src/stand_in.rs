@@ -61,21 +61,21 @@ impl Intrigue {
                 (sheet.rings, sheet.elements) = ([rank; 5], [ring].into_iter().collect());
             }
             let Character { stance, turn, placated, unmasked, .. } = character;
-            let resisted = if self.is_seen(who) && !self.is_veiled(who) { character.resisted } else { 0 };
+            let resisted = if self.is_plain(who) { character.resisted } else { 0 };
             let present = character.present && self.is_seen(who);
             known.state.characters[who] =
                 Character { present, stance, turn, resisted, placated, unmasked, ..Character::new(&sheet) };
             known.setup_mut().sheets[who] = sheet;
         }
         for who in self.everyone() {
-            let hold =
-                self.state.characters[who].possession.filter(|hold| self.is_seen(hold.by) && !self.is_veiled(hold.by));
+            let hold = self.state.characters[who].possession.filter(|hold| self.is_plain(hold.by));
             known.state.characters[who].possession = hold;
             // An NPC's demeanor is learned apart from their numbers.
             if !self.sheet(who).player && who != viewer && !self.state.characters[who].known.has(Fact::Demeanor) {
                 known.setup_mut().sheets[who].demeanor = [0; 5];
             }
         }
+        known.state.goals.retain(|&(host, _)| known.state.characters[host].possession.is_some() && !secret.has(host));
         known.state.veiled = false;
         known.state.last_tn.clear();
         known.state.items.iter_mut().filter(|item| secret.has(item.holder)).for_each(|item| item.quantity = 0);

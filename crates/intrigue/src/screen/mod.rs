@@ -80,10 +80,9 @@ impl Screen for Intrigue {
 
     fn masked(&self, viewer: Who) -> Self {
         let mut masked = self.with_stand_ins(viewer);
-        let is_plain = |who: Who| self.is_seen(who) && !self.is_veiled(who);
         masked.state.phase = match (self.state.phase, masked.state.phase) {
             (Phase::Question(_), Phase::Over) => Phase::Acting,
-            (Phase::Resist { spirit, .. }, _) if !is_plain(spirit) => Phase::Acting,
+            (Phase::Resist { spirit, .. }, _) if !self.is_plain(spirit) => Phase::Acting,
             // That a resistance is owed would tell how the compeller's dice fell.
             (Phase::Resist { spirit, compeller }, _) if !self.is_open(spirit) && !self.is_open(compeller) => {
                 Phase::Acting
@@ -92,7 +91,7 @@ impl Screen for Intrigue {
         };
         for (who, handle) in self.everyone().zip(self.handles(false)) {
             let names = &mut masked.state.characters[who].knows_names;
-            *names = names.iter().filter(|&spirit| is_plain(spirit)).collect();
+            *names = names.iter().filter(|&spirit| self.is_plain(spirit)).collect();
             let sheet = &mut masked.setup_mut().sheets[who];
             (sheet.id, sheet.identity, sheet.lore) = (handle, String::new(), Default::default());
             if !sheet.player {

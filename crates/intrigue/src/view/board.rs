@@ -90,7 +90,7 @@ impl Intrigue {
 
     pub(crate) fn marks(&self, who: Who, gm: bool) -> Vec<String> {
         let character = &self.state.characters[who];
-        let shown = |spirit| gm || (self.is_seen(spirit) && !self.is_veiled(spirit));
+        let shown = |spirit| gm || self.is_plain(spirit);
         let mut changes =
             self.state.modifiers.iter().filter(|modifier| modifier.who == who).map(|modifier| modifier.change);
         let flags = [
