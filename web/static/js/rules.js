@@ -1,6 +1,6 @@
 // The rules reference of the game on the table: all of it to search, or the one rule behind a refusal.
 
-import { changing, openDialog } from "./app.js";
+import { app, changing, openDialog } from "./app.js";
 import { h, typed } from "./dom.js";
 import { load } from "./server.js";
 import { prose, whenReady } from "./widgets.js";
@@ -33,6 +33,7 @@ function matching(rules, sought) {
 
 export function openRules() {
   let sought = "";
+  const everyRule = `rules ${app.state?.scene?.rules}`;
   const oninput = changing((/** @type {Event} */ event) => (sought = typed(event)));
   /** @param {Panel[]} rules */
   const list = (rules) => {
@@ -49,7 +50,7 @@ export function openRules() {
   const search = { type: "search", "aria-label": "Search the rules", placeholder: "Search the rules", autofocus: true };
   const body = () => [
     h("input", { ...search, value: sought, oninput }),
-    h(".rules", { key: sought, role: "group", "aria-label": "Rules found", tabindex: 0 }, withRules("rules", list)),
+    h(".rules", { key: sought, role: "group", "aria-label": "Rules found", tabindex: 0 }, withRules(everyRule, list)),
   ];
   openDialog("Rules", body, true);
 }
