@@ -290,7 +290,7 @@ fn a_move_that_cannot_be_written_is_not_shown() {
 /// KILLS=1000 makes the long run.
 #[test]
 fn no_acknowledged_move_is_lost_to_a_kill() {
-    let kills: u64 = std::env::var("KILLS").map_or(36, |kills| kills.parse().unwrap());
+    let kills = common::setting("KILLS", 36);
     let dice = &mut veilkeep_engine::dice(11, 0);
     let round = [
         "daigo persuade heron",

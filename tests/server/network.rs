@@ -110,5 +110,5 @@ fn simulate(seed: u64) {
 /// `NETWORK_RUNS=200` makes a longer run.
 #[test]
 fn each_acknowledged_move_is_logged_once_and_every_screen_ends_on_the_servers_state() {
-    (0..std::env::var("NETWORK_RUNS").map_or(3, |runs| runs.parse().unwrap())).for_each(simulate);
+    (0..crate::common::setting("NETWORK_RUNS", 3)).for_each(simulate);
 }
